@@ -1,0 +1,36 @@
+RUN := scripts/run
+
+.PHONY: demo test test-engines test-install lint check bench data docs
+
+demo: ## audit real predictions in both languages
+	$(RUN) calparity audit shared_data/pima.csv --outcome outcome --prob prob -o out/demo --force
+
+test: ## each package's own tests, and Python against R and the outside references
+	$(RUN) Rscript -e 'testthat::test_dir("r/tests/testthat", package = "calparity", load_package = "installed", reporter = "summary")'
+	$(RUN) pytest
+
+test-engines: ## one fingerprint from memory, DuckDB, Polars, a local Spark and R on DuckDB
+	$(RUN) scripts/with-spark pytest engine_tests
+
+test-install: ## the wheel, the sdist, the R tarball and git URLs, outside the checkout
+	$(RUN) scripts/check-install
+
+lint:
+	$(RUN) ruff check
+	$(RUN) ruff format --check
+	$(RUN) mypy
+	$(RUN) Rscript scripts/lint.R
+
+check: ## R CMD check, which must give no warning
+	$(RUN) scripts/check-r-package
+
+bench: ## the table of ratios; ARGS=--help lists the options
+	$(RUN) python -m benchmarks $(ARGS)
+
+data: ## shared_data/ and its stored fingerprints
+	$(RUN) Rscript shared_data/build.R
+	$(RUN) python -m parity_tests.datasets
+
+docs: ## what is generated: R's help pages and the README's picture
+	$(RUN) Rscript -e 'roxygen2::roxygenise("r", load_code = "source")'
+	$(RUN) python examples/german_credit.py docs/german_credit.png

@@ -1,0 +1,43 @@
+name: calparity
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.13
+  - pip
+  - charset-normalizer>=3.4,<4
+  - jinja2>=3.1,<4
+  - matplotlib-base>=3.9,<4
+  - narwhals>=2.10,<3
+  - numpy>=2.5,<3
+  - pandas>=3.0,<4
+  - polars>=1.30,<2
+  - pyarrow>=19
+  - python-duckdb>=1.4,<2
+  - scikit-learn>=1.6,<2
+  - scipy>=1.14,<2
+  - statsmodels>=0.14.4,<1
+  - hypothesis>=6.100,<7
+  - mypy>=1.15,<2
+  - pytest>=8,<10
+  - rpy2>=3.6,<4
+  - ruff=0.16
+  - r-base=4.5
+  - r-caret
+  - r-data.table
+  - r-dbplyr
+  - r-digest
+  - r-duckdb
+  - r-e1071
+  - r-ggplot2
+  - r-jsonlite
+  - r-lintr=3.3
+  - r-mass
+  - r-mlbench
+  - r-proc
+  - r-randomforest
+  - r-rms
+  - r-roxygen2
+  - r-rsqlite
+  - r-testthat
+  - r-yardstick

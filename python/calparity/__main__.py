@@ -1,0 +1,5 @@
+"""`python -m calparity`."""
+
+from calparity.cli import main
+
+raise SystemExit(main())

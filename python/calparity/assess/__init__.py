@@ -1,0 +1,1 @@
+"""Tables, curves and metrics that say how well probabilities are calibrated."""

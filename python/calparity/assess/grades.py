@@ -1,0 +1,62 @@
+"""The backtest of rating grades."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from calparity.assess.intervals import rate_columns
+from calparity.data.counts import ScoreCounts, as_table, check_counts_alone, stack_rows
+from calparity.data.rows import Rows, check_rows
+from calparity.errors import InputError
+from calparity.numerics.tails import binomial_tail
+
+
+def grade_backtest(
+    outcome: Any,
+    prob: Any = None,
+    grade: Any = None,
+    *,
+    level: float = 0.95,
+    interval: str = "wilson",
+    event: Any = None,
+    weights: Any = None,
+) -> pd.DataFrame:
+    """Each grade's defaults against its mean PD, by rising PD, and last the portfolio's.
+
+    A small `p_jeffreys` or `p_binomial` says that the PD is too low. In place of rows, pass score
+    counts by grade, from `score_counts`, `aggregated_counts` or `query_counts` with `by`.
+    """
+    if isinstance(outcome, ScoreCounts):
+        raise InputError("These score counts have no grades. Make them with `by`.")
+    if isinstance(outcome, Mapping):
+        check_counts_alone(prob, grade, event, weights)
+        parts = {label: counts.to_rows() for label, counts in outcome.items()}
+        portfolio = stack_rows(parts.values())
+    else:
+        portfolio = check_rows(outcome, prob, event, weights)
+        parts = portfolio.split(grade, "grade")
+    totals = np.array([_totals(rows) for rows in (*parts.values(), portfolio)])
+    order = np.append(np.argsort(totals[:-1, 2], kind="stable"), len(parts))
+    n, events, mean = totals[order].T
+    labels = [*parts, "portfolio"]
+    return as_table(
+        {
+            "grade": [labels[i] for i in order],
+            "n": n,
+            "events": events,
+            "mean_prob": mean,
+            **rate_columns(events, n, level, interval),
+            "p_jeffreys": special.betainc(events + 1 / 2, n - events + 1 / 2, mean),
+            "p_binomial": binomial_tail(events, n, mean),
+        }
+    )
+
+
+def _totals(rows: Rows) -> tuple[float, float, float]:
+    events = (
+        np.count_nonzero(rows.is_event) if rows.weight is None else rows.weight[rows.is_event].sum()
+    )
+    return rows.size, events, min(max(rows.mean(rows.score), rows.score.min()), rows.score.max())

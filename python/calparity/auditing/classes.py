@@ -1,0 +1,91 @@
+"""The table that declares each output exact or close, and the comparison that it rules."""
+
+import csv
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from calparity.data.hashing import bits
+from calparity.numerics.blocks import Floats
+
+# The wheel carries the R package's sources; a checkout has them beside python/.
+_PACKAGE = Path(__file__).parents[1]
+R_PACKAGE = _PACKAGE / "r" if (_PACKAGE / "r").is_dir() else _PACKAGE.parents[1] / "r"
+
+NEGLIGIBLE = 1e-300
+TEXT_COLUMNS = frozenset(
+    ["model", "model_a", "model_b", "subgroup", "table", "metric", "grade", "method", "rule", "note", "calibModelVar", "bin", "event", "positive", "printed"]
+)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Equal bits if `bound` is None. Otherwise a relative bound, of no less than `unit`."""
+
+    bound: float | None = None
+    unit: str = ""  # a column's name, or a number
+
+
+@cache
+def rules(output: str, method: str = "") -> dict[str, Rule]:
+    """The rule for each numeric column of an output. A method's rows override the general ones."""
+    with (R_PACKAGE / "inst" / "classes.csv").open(newline="") as file:
+        return {
+            column: Rule(float(row["bound"]) if row["class"] == "close" else None, row["unit"])
+            for row in csv.DictReader(file)
+            if row["output"] == output and (not row["method"] or method in row["method"].split(";"))
+            for column in row["columns"].split(";")
+        }
+
+
+@dataclass
+class Agreement:
+    exact: int = 0
+    close: int = 0
+    largest_difference: float = 0.0  # relative
+    differing: list[str] = field(default_factory=list)  # columns
+
+
+def compare_outputs(
+    a: Mapping[str, Any],
+    b: Mapping[str, Any],
+    output: str,
+    method: str = "",
+    loosest: Rule | None = None,
+) -> Agreement:
+    """Compare two results column by column. `loosest` replaces every rule."""
+    if list(a) != list(b):
+        return Agreement(differing=["(the columns)"])
+    agreement = Agreement()
+    for name in a:
+        if np.size(a[name]) != np.size(b[name]):
+            same = False
+        elif name in TEXT_COLUMNS:
+            same = list(np.ravel(a[name])) == list(np.ravel(b[name]))
+        else:
+            rule = loosest or rules(output, method)[name]
+            unit = a[rule.unit] if rule.unit in a else float(rule.unit or 0)
+            gap = float(relative_gaps(a[name], b[name], unit).max(initial=0))
+            agreement.largest_difference = max(agreement.largest_difference, gap)
+            if rule.bound is None:
+                agreement.exact += np.size(a[name])
+                same = np.array_equal(bits(a[name]), bits(b[name]))
+            else:
+                agreement.close += np.size(a[name])
+                same = gap <= rule.bound
+        if not same:
+            agreement.differing.append(name)
+    return agreement
+
+
+def relative_gaps(a: Any, b: Any, unit: Any = 0.0) -> Floats:
+    """1 where only one side is missing or infinite; 0 where both are negligible."""
+    a, b = np.asarray(a, np.float64).ravel(), np.asarray(b, np.float64).ravel()
+    size = np.maximum(np.abs(a), np.abs(b))
+    with np.errstate(all="ignore"):
+        gaps = np.nan_to_num(np.abs(a - b) / np.fmax(size, np.ravel(unit)), nan=1.0)
+    return np.where((bits(a) == bits(b)) | (size < NEGLIGIBLE), 0.0, gaps)

@@ -1,0 +1,65 @@
+"""The `calparity` command. Each subcommand is a module, loaded only when it runs."""
+
+import errno
+import importlib
+import json
+import re
+import sys
+import traceback
+from collections.abc import Sequence
+
+from calparity.cli.arguments import build_parser
+from calparity.cli.outcome import BAD_INPUT, INTERNAL_ERROR, Outcome
+from calparity.errors import InputError, MissingExtraError, NoEstimateError
+
+INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = build_parser().parse_args(argv)
+    try:
+        outcome: Outcome = importlib.import_module(f"calparity.cli.{arguments.command}").run(
+            arguments
+        )
+    except (InputError, NoEstimateError, MissingExtraError) as error:
+        outcome = _failure(BAD_INPUT, _with_flags(str(error), vars(arguments)))
+    except OSError as error:
+        remedy = (
+            "Free some space."
+            if error.errno == errno.ENOSPC
+            else "Check the path and its permissions."
+        )
+        outcome = _failure(BAD_INPUT, f"{error}. {remedy}")
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except Exception as error:
+        traceback.print_exc()
+        outcome = _failure(INTERNAL_ERROR, f"Internal error: {error!r}. Please report it.")
+    if arguments.json:
+        print(json.dumps(outcome.facts, indent=2, allow_nan=False))
+    if "error" in outcome.facts:
+        print(f"calparity: {outcome.text}", file=sys.stderr)
+    elif not arguments.json:
+        print(outcome.text)
+    return outcome.code
+
+
+def _failure(code: int, message: str) -> Outcome:
+    return Outcome(code, message, {"error": message})
+
+
+def _with_flags(message: str, options: dict[str, object]) -> str:
+    """The functions' messages name arguments; here those are flags, unless a column has the name."""
+    columns = [
+        value
+        for given in options.values()
+        for value in (given if isinstance(given, list) else [given])
+    ]
+
+    def flag(match: re.Match[str]) -> str:
+        name = match[1]
+        return (
+            f"--{name.replace('_', '-')}" if name in options and name not in columns else match[0]
+        )
+
+    return re.sub(r"`(\w+)`", flag, message)

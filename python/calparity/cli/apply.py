@@ -1,0 +1,40 @@
+"""`calparity apply`."""
+
+from argparse import Namespace
+from dataclasses import asdict
+
+from calparity.cli.arguments import dialect
+from calparity.cli.outcome import FINE, Outcome
+from calparity.cli.output import check_output
+from calparity.data.sheets import Dialect
+from calparity.recalibrate.apply import apply_to_file
+from calparity.recalibrate.file import load_calibrator
+
+
+def run(arguments: Namespace) -> Outcome:
+    check_output(arguments.output, arguments.force, arguments.file, arguments.model)
+    fit = load_calibrator(arguments.model)
+    column = arguments.column or f"{arguments.prob}_calibrated"
+    layout = Dialect(**dialect(arguments))
+    applied = apply_to_file(
+        fit,
+        arguments.file,
+        arguments.output,
+        arguments.prob,
+        column,
+        layout,
+        arguments.keep_missing,
+    )
+    lines = [
+        f"Wrote {applied.rows:,} rows to {arguments.output}, with the new column {column} ({fit.method})."
+    ]
+    if applied.missing:
+        lines.append(f"{applied.missing:,} of them have no score, and an empty cell.")
+    if applied.same_scores_as_fit:
+        lines.append(
+            "These are the same scores that the calibrator was fitted on. Any gain on them is "
+            "in-sample, and no evidence: assess it on new rows."
+        )
+    return Outcome(
+        FINE, "\n".join(lines), {"method": fit.method, "column": column, **asdict(applied)}
+    )

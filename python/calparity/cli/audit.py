@@ -1,0 +1,50 @@
+"""`calparity audit`."""
+
+from argparse import Namespace
+from dataclasses import fields
+
+from calparity.auditing.folder import REPORT, check_target, write_folder
+from calparity.auditing.options import Options
+from calparity.cli.outcome import DISAGREE, FINE, NO_R, Outcome, as_records, as_text
+from calparity.parity.check import checking_audit
+from calparity.report.findings import model_findings, parity_sentence, part
+
+
+def run(arguments: Namespace) -> Outcome:
+    options = Options(**{field.name: getattr(arguments, field.name) for field in fields(Options)})
+    check_target(arguments.output, arguments.force)
+    with checking_audit(arguments.file, options, use_r=not arguments.no_r) as record:
+        # Loaded and drawn here, while R is still at work.
+        from calparity.report.figures import figures
+        from calparity.report.page import render_report
+
+        images = figures(record.tables, options.prob)
+    manifest, tables = record.manifest, record.tables
+    write_folder(arguments.output, tables, manifest, arguments.force, render_report(record, images))
+
+    findings = {model: model_findings(tables, model, options.level) for model in options.prob}
+    verdict, read = manifest["parity"]["verdict"], manifest["input"]
+    rounded = "" if options.digits is None else f" Scores rounded to {options.digits} decimals."
+    lines = [
+        f"{read['rows_used']:,} of {read['rows_read']:,} rows used. The event is {options.outcome} = {read['event']}.{rounded}"
+    ]
+    for model, sentences in findings.items():
+        lines += ["", f"Model: {model}", as_text(part(tables, "deciles", model)), "", *sentences]
+    lines += ["", f"Verdict: {verdict}. {parity_sentence(manifest['parity'])}"]
+    code = (
+        DISAGREE
+        if verdict == "different"
+        else FINE
+        if verdict == "identical" or arguments.no_r
+        else NO_R
+    )
+    if code == NO_R:
+        lines.append("Install R 4.2 or newer, or pass --no-r to audit with Python alone.")
+    lines += [f"Fingerprint: {record.fingerprint}", f"Report: {arguments.output / REPORT}"]
+    facts = {
+        "verdict": verdict,
+        **manifest,
+        "findings": findings,
+        "deciles": as_records(tables["deciles"]),
+    }
+    return Outcome(code, "\n".join(lines), facts)

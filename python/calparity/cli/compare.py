@@ -1,0 +1,18 @@
+"""`calparity compare`."""
+
+from argparse import Namespace
+from dataclasses import asdict
+
+from calparity.cli.arguments import dialect
+from calparity.cli.outcome import DISAGREE, FINE, Outcome
+from calparity.parity.port import compare_predictions
+
+OPTIONS = ("a", "b", "outcome", "prob", "id", "prob_b", "event", "tolerance", "bins", "threshold")
+
+
+def run(arguments: Namespace) -> Outcome:
+    options = {name: getattr(arguments, name) for name in OPTIONS}
+    finding = compare_predictions(**options, **dialect(arguments))
+    return Outcome(
+        DISAGREE if finding.verdict == "different" else FINE, repr(finding), asdict(finding)
+    )

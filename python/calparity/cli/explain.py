@@ -1,0 +1,18 @@
+"""`calparity explain`."""
+
+from argparse import Namespace
+from dataclasses import asdict
+
+from calparity.cli.arguments import dialect
+from calparity.cli.outcome import DISAGREE, FINE, Outcome
+from calparity.parity.explain import explain_table
+
+OPTIONS = ("table", "predictions", "outcome", "prob", "event")
+
+
+def run(arguments: Namespace) -> Outcome:
+    options = {name: getattr(arguments, name) for name in OPTIONS}
+    finding = explain_table(**options, **dialect(arguments))
+    return Outcome(
+        FINE if finding.verdict == "explained" else DISAGREE, repr(finding), asdict(finding)
+    )

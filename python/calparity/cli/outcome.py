@@ -1,0 +1,26 @@
+"""What a subcommand returns, and the exit codes."""
+
+from dataclasses import dataclass
+from typing import Any
+
+FINE, DISAGREE, BAD_INPUT, NO_R, INTERNAL_ERROR = range(5)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    code: int
+    text: str
+    facts: dict[str, Any]  # for --json
+
+
+def as_records(table: Any) -> list[dict[str, Any]]:
+    """A table's rows for JSON, which has null for what is missing and text for infinity."""
+    spelled = {"nan": None, "inf": "Inf", "-inf": "-Inf"}
+    return [
+        {name: spelled.get(repr(value), value) for name, value in row.items()}
+        for row in table.to_dict("records")
+    ]
+
+
+def as_text(table: Any) -> str:
+    return str(table.to_string(index=False, float_format="{:.4g}".format, na_rep=""))

@@ -1,0 +1,15 @@
+"""Guard the files that a command would replace."""
+
+from pathlib import Path
+
+from calparity.errors import InputError
+
+
+def check_output(output: Path, force: bool, *inputs: Path) -> None:
+    target = output.resolve()
+    if any(target.is_relative_to(source.resolve()) for source in inputs):
+        raise InputError(f'"{output}" is an input, or lies in one. Write to another file.')
+    if target.exists() and not target.is_file():
+        raise InputError(f'"{output}" is not a plain file. Name one.')
+    if target.exists() and not force:
+        raise InputError(f'"{output}" exists. Write to another file, or use `force`.')

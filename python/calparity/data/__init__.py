@@ -1,0 +1,1 @@
+"""Checks input once, reduces rows to score counts, and reads and writes files."""

@@ -1,0 +1,64 @@
+"""Labels as text, in an order that no locale changes."""
+
+import re
+import string
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from calparity.data.options import is_number
+from calparity.data.vectors import as_vector
+from calparity.numerics.blocks import Bools, Ints
+
+NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+_ASCII_SWAP = str.maketrans(string.ascii_letters, string.ascii_letters.swapcase())
+
+
+@dataclass(frozen=True)
+class Labels:
+    codes: Ints  # positions in `names`; -1 is missing
+    names: list[str]  # the labels that occur, sorted
+    declared: list[str]  # a categorical's levels, in their own order
+
+    @property
+    def missing(self) -> Bools:
+        return self.codes < 0
+
+
+def label_text(value: Any) -> str:
+    if isinstance(value, bool | np.bool_):
+        return "true" if value else "false"
+    if is_number(value):
+        return f"{int(value)}" if value % 1 == 0 else f"{value:.15g}"
+    return str(value).strip(" \t\r\n")
+
+
+def fold_case(label: str) -> str:
+    return label.translate(_ASCII_LOWER)
+
+
+def sort_labels(names: list[str]) -> list[str]:
+    """Numbers by value, and anything else as words."""
+    if all(NUMBER.fullmatch(name) for name in names):
+        return sorted(names, key=lambda name: (float(name), name))
+    return sort_words(names)
+
+
+def sort_words(names: list[str]) -> list[str]:
+    """From a to z, lower case first where only case differs."""
+    return sorted(names, key=lambda name: (fold_case(name), name.translate(_ASCII_SWAP)))
+
+
+def as_labels(values: Any, name: str) -> Labels:
+    """Spaces around a label do not count, and an empty label is missing."""
+    array = as_vector(values, name)
+    codes, distinct = pd.factorize(array)
+    texts = [label_text(value) for value in distinct]
+    names = sort_labels(list(set(texts) - {""}))
+    position = {text: i for i, text in enumerate(names)}
+    recode = np.array([*(position.get(text, -1) for text in texts), -1])
+    declared = [label_text(level) for level in getattr(array, "categories", [])]
+    return Labels(recode[codes], names, declared)

@@ -1,0 +1,70 @@
+"""Decide which label of an outcome is the event."""
+
+from typing import Any
+
+import numpy as np
+
+from calparity.data.labels import Labels, as_labels, fold_case, label_text
+from calparity.data.options import quoted
+from calparity.data.vectors import as_vector, refuse
+from calparity.errors import InputError
+from calparity.numerics.blocks import Bools
+
+# Each standard coding's non-event and event.
+CODINGS = (("0", "1"), ("-1", "1"), ("no", "yes"))
+SYNONYMS = {"false": "0", "true": "1", "no": "no", "yes": "yes"}
+
+
+def standard_label(label: str) -> str:
+    return SYNONYMS.get(fold_case(label), label)
+
+
+def as_events(outcome: Any, event: Any, name: str = "outcome") -> tuple[Bools, Bools | None]:
+    """Which rows are events, and which are missing (None where that is known to be none)."""
+    array = as_vector(outcome, name)
+    if event is None and isinstance(array, np.ndarray) and array.dtype.kind in "biuf":
+        is_event = array == 1
+        if np.count_nonzero(is_event) + np.count_nonzero(array == 0) == len(array):
+            return is_event, None
+    labels = as_labels(array, name)
+    chosen = event_label(labels, event, name)
+    matches = [standard_label(label) == chosen for label in labels.names]
+    return np.array([*matches, False])[labels.codes], labels.missing
+
+
+def event_label(labels: Labels, event: Any, name: str = "outcome") -> str:
+    """The event's label, in its standard spelling."""
+    present = list(dict.fromkeys(map(standard_label, labels.names)))
+    refuse_third_label(labels, name)
+    codings = [coding for coding in CODINGS if set(present) <= set(coding)]
+    if event is None:
+        if not codings:
+            raise InputError(
+                f"`{name}` has the labels {quoted(labels.names)}. Name the event with `event`."
+            )
+        return codings[0][1]
+    if np.ndim(event) != 0:
+        raise InputError("`event` must be a single label.")
+    chosen = standard_label(label_text(event))
+    possible = set(map(standard_label, labels.declared)).union(*codings)
+    if chosen not in present and (len(present) == 2 or chosen not in possible):
+        raise InputError(
+            f'The event "{label_text(event)}" never occurs in `{name}`. '
+            f"Set `event` to one of {quoted(labels.names)}."
+        )
+    return chosen
+
+
+def refuse_third_label(labels: Labels, name: str) -> None:
+    present = list(dict.fromkeys(map(standard_label, labels.names)))
+    if len(present) <= 2:
+        return
+    position = {label: i for i, label in enumerate(present)}
+    codes = np.array([*(position[standard_label(x)] for x in labels.names), -1])[labels.codes]
+    commonest = np.sort(np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[:2])
+    refuse(
+        (codes >= 0) & ~np.isin(codes, commonest),
+        name,
+        f"other than {quoted(present[i] for i in commonest)}",
+        "Recode the outcome to two labels.",
+    )

@@ -1,0 +1,93 @@
+"""Checked rows: the input of every statistic, before any sorting."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from calparity.data.labels import as_labels
+from calparity.data.options import MAX_GROUPS
+from calparity.data.outcome import as_events
+from calparity.data.vectors import (
+    as_numbers,
+    check_frequencies,
+    check_length,
+    check_scores,
+    refuse_missing,
+)
+from calparity.errors import InputError
+from calparity.numerics.blocks import Bools, Floats, Ints
+from calparity.numerics.sums import order_free_sum
+
+NO_ROWS = "There are no rows. Pass at least one outcome and its score."
+
+
+@dataclass(frozen=True)
+class Rows:
+    score: Floats
+    is_event: Bools
+    weight: Floats | None = None  # positive; None is 1 for every row
+    kept: Bools | None = None  # which of the input's rows these are; None is all
+
+    @property
+    def size(self) -> float:
+        return float(len(self.score) if self.weight is None else self.weight.sum())
+
+    def mean(self, values: Floats) -> float:
+        return order_free_sum(values, self.weight) / self.size
+
+    def take(self, index: Ints | Bools) -> "Rows":
+        weight = None if self.weight is None else self.weight[index]
+        return Rows(self.score[index], self.is_event[index], weight)
+
+    def split(self, by: Any, name: str, most: int = MAX_GROUPS) -> dict[str, "Rows"]:
+        """The rows of each label of `by`, a vector as long as the input."""
+        labels = as_labels(by, name)
+        check_length(len(labels.codes), name, len(self.score if self.kept is None else self.kept))
+        refuse_missing(labels.missing if self.kept is None else labels.missing & self.kept, name)
+        check_label_count(len(labels.names), name, most)
+        codes = (labels.codes if self.kept is None else labels.codes[self.kept]).astype(np.int16)
+        ends = np.cumsum(np.bincount(codes, minlength=len(labels.names)))
+        parts = zip(
+            labels.names, np.split(np.argsort(codes, kind="stable"), ends[:-1]), strict=True
+        )
+        return {label: self.take(index) for label, index in parts if len(index)}
+
+
+def check_label_count(count: int, name: str, most: int) -> None:
+    if count > most:
+        raise InputError(f"`{name}` has {count} labels, above the limit of {most}. Merge some.")
+
+
+def check_rows(
+    outcome: Any,
+    prob: Any,
+    event: Any = None,
+    weights: Any = None,
+    *,
+    any_score: bool = False,
+    drop_missing: bool = False,
+    name: str = "prob",
+) -> Rows:
+    is_event, no_outcome = as_events(outcome, event)
+    score = as_numbers(prob, name)
+    check_length(len(score), name, len(is_event))
+    gaps = {"outcome": no_outcome, name: np.isnan(score)}
+    weight = None if weights is None else as_numbers(weights, "weights")
+    if weight is not None:
+        check_length(len(weight), "weights", len(is_event))
+        check_frequencies(weight, "weights")
+        gaps["weights"] = np.isnan(weight)
+    check_scores(score, name, any_score)
+
+    kept = None if weight is None or weight.all() else weight > 0
+    for column, gap in gaps.items():
+        if gap is not None and gap.any():
+            if not drop_missing:
+                refuse_missing(gap, column)
+            kept = ~gap if kept is None else kept & ~gap
+    if len(score) == 0 or (kept is not None and not kept.any()):
+        raise InputError(NO_ROWS)
+    if kept is None:
+        return Rows(score, is_event, weight)
+    return Rows(score[kept], is_event[kept], None if weight is None else weight[kept], kept)

@@ -1,0 +1,225 @@
+"""Open a delimited file or a workbook as rows of text, and find its header."""
+
+import codecs
+import csv
+import gzip
+import io
+import os
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, Any
+
+import charset_normalizer
+
+from calparity.data.options import check_choice, check_file, check_whole, quoted
+from calparity.errors import InputError, import_extra
+
+SEPARATORS = ",;\t| "
+ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be"]
+SIGNATURES = {b"PAR1": "parquet", b"PK\x03\x04": "workbook", b"\xd0\xcf\x11\xe0": "workbook"}
+HEAD_LINES = 200
+NON_ASCII = bytes(range(128, 256))
+
+# The number of a record's last line, its cells, and its text as the file has it.
+Record = tuple[int, list[str], str]
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """What the user said of a file's layout; the rest is worked out."""
+
+    sep: str | None = None
+    dec: str | None = None
+    encoding: str | None = None
+    skip: int = 0
+
+    def __post_init__(self) -> None:
+        check_whole(self.skip, "skip", 0, 1_000_000)
+        if self.dec is not None:
+            check_choice(self.dec, "dec", (".", ","))
+        if self.sep is not None and (len(self.sep) != 1 or self.sep in '"\r\n'):
+            raise InputError("`sep` must be one character.")
+        try:
+            codecs.lookup(self.encoding or "utf-8")
+        except LookupError:
+            raise InputError('`encoding` must name an encoding, such as "cp1252".') from None
+
+
+@dataclass(frozen=True)
+class Sheet:
+    names: list[str]  # one for each cell of a data row
+    top: list[Record]  # any title rows, and last the header
+    records: Iterator[Record]
+    sep: str = ","
+    encoding: str = "utf_8"
+
+    def cells(self, record: Record) -> list[str] | None:
+        """A record's cells, as many as there are names; None for a blank row."""
+        line, cells, _ = record
+        if not "".join(cells).strip():
+            return None
+        if len(cells) == len(self.names):
+            return cells
+        if "".join(cells[len(self.names) :]).strip():
+            raise InputError(
+                f"Line {line} has {len(cells)} cells but the header has {len(self.names)}. "
+                "Put quotes around cells that hold the separator."
+            )
+        return (cells + [""] * len(self.names))[: len(self.names)]
+
+
+def file_kind(path: str | os.PathLike[str]) -> str:
+    """ "parquet" (a file or a folder), "workbook" or "text", by content and not by name."""
+    if Path(path).is_dir():
+        return "parquet"
+    with check_file(path).open("rb") as file:
+        return SIGNATURES.get(file.read(4), "text")
+
+
+def plain_name(name: str) -> str:
+    return " ".join(name.split()).casefold()
+
+
+def find_column(names: Sequence[Any], wanted: str) -> int:
+    """The position of a column, whatever its letter case and stray spaces."""
+    found = [i for i, name in enumerate(names) if name == wanted] or [
+        i for i, name in enumerate(names) if plain_name(str(name)) == plain_name(wanted)
+    ]
+    if not found:
+        raise InputError(f'There is no column "{wanted}". Use one of {quoted(names)}.')
+    if len(found) > 1:
+        raise InputError(f'There are {len(found)} columns named "{wanted}". Rename all but one.')
+    return found[0]
+
+
+@contextmanager
+def open_sheet(path: Path, wanted: Sequence[str], dialect: Dialect) -> Iterator[Sheet]:
+    """The header is the row that names most of the `wanted` columns."""
+    if file_kind(path) == "workbook":
+        yield _workbook_sheet(path, wanted, dialect.skip)
+        return
+    try:
+        with _open_bytes(path) as file:
+            encoding = dialect.encoding or _detect_encoding(file)
+            # Bytes that do not decode survive a round trip, and matter only in the columns read.
+            lines = io.TextIOWrapper(file, encoding, errors="surrogateescape", newline="")
+            head = list(islice(lines, dialect.skip + HEAD_LINES))
+            heads = {
+                sep: list(_records(head, sep, strict=False)) for sep in dialect.sep or SEPARATORS
+            }
+            sep = max(heads, key=lambda sep: _header(heads[sep], wanted, dialect.skip, sep))
+            records = _records(chain(head, lines), sep)
+            yield _sheet(heads[sep], records, wanted, dialect.skip, sep, encoding)
+    except (EOFError, zlib.error, gzip.BadGzipFile, UnicodeError) as error:
+        raise InputError(f'"{path}" is damaged or cut short ({error}). Export it again.') from None
+
+
+def _open_bytes(path: Path) -> Any:
+    with path.open("rb") as file:
+        compressed = file.read(2) == b"\x1f\x8b"
+    return gzip.open(path) if compressed else path.open("rb")
+
+
+def _detect_encoding(file: IO[bytes]) -> str:
+    sample = file.read(2**20)
+    if file.read(1):
+        sample = sample.rstrip(NON_ASCII)  # the cut may have split a character
+    file.seek(0)
+    match = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS, threshold=1).best()
+    if match is None:
+        raise InputError("The file is not UTF-8, UTF-16 or Western text. Name its `encoding`.")
+    return match.encoding
+
+
+def _records(lines: Iterable[str], sep: str, strict: bool = True) -> Iterator[Record]:
+    taken: list[str] = []
+
+    def keep(line: str) -> str:
+        taken.append(line)
+        return line.removeprefix("\ufeff")
+
+    csv.field_size_limit(2**28)
+    reader = csv.reader(map(keep, lines), delimiter=sep, skipinitialspace=True)
+    for cells in reader:
+        text = "".join(taken)
+        if strict and len(taken) > 1 and text.count('"') % 2:
+            line = reader.line_num - len(taken) + 1
+            raise InputError(f"A quote opens on line {line} and does not close. Correct that line.")
+        yield reader.line_num, cells, text
+        taken.clear()
+
+
+def _header(head: list[Record], wanted: Sequence[str], skip: int, sep: str) -> tuple[int, ...]:
+    """Score the likeliest header among the first records. The score ends with minus its position."""
+    filled = [[cell for cell in cells if cell.strip()] for _, cells, _ in head]
+    widths = Counter(len(record[1]) for record, cells in zip(head, filled, strict=True) if cells)
+    usual = max(widths, key=lambda width: (widths[width], width), default=0)
+    names = set(map(plain_name, wanted))
+    scores = (
+        (
+            len(names.intersection(map(plain_name, cells))),
+            bool(names) and len(head[i][1]) == usual,
+            len(cells) >= max(usual - 1, 2) and sep != " ",
+            len(cells) >= max(usual - 1, 2),
+            -i,
+        )
+        for i, cells in enumerate(filled)
+        if cells and head[i][0] > skip
+    )
+    return max(scores, default=(-1,))
+
+
+def _sheet(
+    head: list[Record],
+    records: Iterator[Record],
+    wanted: Sequence[str],
+    skip: int,
+    sep: str = ",",
+    encoding: str = "utf_8",
+) -> Sheet:
+    score = _header(head, wanted, skip, sep)
+    if len(score) == 1:
+        raise InputError("The file is empty. Export it again, with a header and its rows.")
+    top = list(islice(records, 1 - score[-1]))
+    names = [name.strip() for name in top[-1][1]]
+    rows = [cells for _, cells, _ in head[len(top) : -1] or head[len(top) :] if any(cells)]
+    # R's write.table gives its row names no heading.
+    longer = all(len(cells) == len(names) + 1 for cells in rows) and any(row[-1] for row in rows)
+    if longer and len({cells[0] for cells in rows}) == len(rows):
+        names.insert(0, "")
+    return Sheet(names, top, records, sep, encoding)
+
+
+def _workbook_sheet(path: Path, wanted: Sequence[str], skip: int) -> Sheet:
+    calamine = import_extra("python_calamine", "excel")
+    try:
+        with path.open("rb") as file:
+            book = calamine.CalamineWorkbook.from_filelike(file)
+            sheets = {
+                name: [
+                    (line, list(map(_workbook_text, row)), "")
+                    for line, row in enumerate(book.get_sheet_by_name(name).to_python(False), 1)
+                ]
+                for name in book.sheet_names
+            }
+    except calamine.CalamineError as error:
+        raise InputError(
+            f'"{path}" is not a readable workbook ({error}). Save it as CSV.'
+        ) from None
+    named = {
+        name: _header(rows[:HEAD_LINES], wanted, skip, ",")[0] for name, rows in sheets.items()
+    }
+    best = [name for name in sheets if named[name] == max(named.values())]
+    if len(best) > 1 and named[best[0]] == len(set(wanted)):
+        raise InputError(f"The sheets {quoted(best)} all fit. Save the one you mean on its own.")
+    rows = sheets[best[0]]
+    return _sheet(rows[: skip + HEAD_LINES], iter(rows), wanted, skip)
+
+
+def _workbook_text(cell: Any) -> str:
+    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)

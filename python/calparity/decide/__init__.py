@@ -1,0 +1,1 @@
+"""Costs and net benefit of acting on a threshold."""

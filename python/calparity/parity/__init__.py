@@ -1,0 +1,1 @@
+"""Runs the R twin, compares results, and explains why two results differ."""

@@ -1,0 +1,119 @@
+"""Recognise the usual reasons why two columns of predictions differ."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from calparity.numerics.blocks import Floats
+from calparity.numerics.elementary import expit, logit
+
+# A cause's name, and the sentence that describes it.
+Causes = dict[str, str]
+
+# Wide enough that a cause is still seen through three printed decimals.
+NEAR = 1e-3
+MAX_SHIFT = 5
+TRANSFORMS: dict[str, tuple[Callable[[Floats], Floats], str]] = {
+    "other_class": (lambda x: 1 - x, "{1} holds the other class's probability: 1 minus {0}'s."),
+    "percentages": (lambda x: x / 100, "{1} holds percentages where {0} holds probabilities."),
+    "logits": (expit, "{1} holds logits (log odds) where {0} holds probabilities."),
+}
+
+
+def near(a: Floats, b: Floats) -> bool:
+    """Whether two columns agree, by a measure that columns of tiny scores cannot pass by default."""
+    return bool(np.abs(a - b).max() <= min(NEAR, max(np.ptp(a), np.ptp(b)) / 100 + 1e-12))
+
+
+def score_causes(a: Floats, b: Floats, tolerance: float) -> Causes:
+    """The first cause that accounts for every row."""
+    sides = (a, b, ("A", "B")), (b, a, ("B", "A"))
+    for detect in (_transform, _stored_as_float32, _rounding, _printed_from_float32):
+        for exact, other, names in sides:
+            if causes := detect(exact, other):
+                return {cause: text.format(*names) for cause, text in causes.items()}
+    if np.abs(a - b).max() <= tolerance:
+        return {}
+    return ({} if near(a, b) else misalignment(a, b)) or _shrinkage(a, b)
+
+
+def misalignment(a: Floats, b: Floats) -> Causes:
+    """Whether `b` is `a` moved by a few rows, or in another order."""
+    for shift in sorted(range(-MAX_SHIFT, MAX_SHIFT + 1), key=abs)[1:]:
+        left, right = a[max(-shift, 0) :], b[max(shift, 0) :]
+        rows = min(len(left), len(right))
+        if rows >= max(len(a), len(b), 8 * abs(shift)) - 2 * abs(shift) and near(
+            left[:rows], right[:rows]
+        ):
+            direction = "down" if shift > 0 else "up"
+            return {
+                "shifted_rows": f"B's scores are A's, shifted {direction} by {abs(shift)} row(s)."
+            }
+    if len(a) == len(b) and near(np.sort(a), np.sort(b)) and not near(a, b):
+        return {"reordered_rows": "B holds A's scores in another order. Match the rows by an id."}
+    return {}
+
+
+def _transform(exact: Floats, other: Floats) -> Causes:
+    for cause, (undo, text) in TRANSFORMS.items():
+        if near(exact, undo(other)) and not near(exact, other):
+            return {cause: text}
+    return {}
+
+
+def _as_float32(values: Floats) -> Floats:
+    with np.errstate(over="ignore"):
+        return values.astype(np.float32).astype(np.float64)
+
+
+def _stored_as_float32(exact: Floats, other: Floats) -> Causes:
+    narrow = (_as_float32(other) == other).all() and (_as_float32(exact) != exact).any()
+    if narrow and np.allclose(other, exact, rtol=1e-5, atol=1e-6):
+        return {"float32": "{1}'s scores are float32 numbers, with about 7 digits of {0}'s."}
+    return {}
+
+
+def _printed_from_float32(exact: Floats, other: Floats) -> Causes:
+    if not np.allclose(other, exact, rtol=1e-5, atol=1e-6):
+        return {}
+    printed = _as_float32(other).astype(np.float32).astype(str).astype(np.float64)
+    if (printed == other).all():
+        return {"float32": "{1}'s scores were printed from float32, with about 7 digits of {0}'s."}
+    return {}
+
+
+def _rounding(exact: Floats, other: Floats) -> Causes:
+    gap = np.abs(exact - other)
+    magnitude = np.floor(np.log10(np.maximum(np.abs(exact), 1e-200)))
+    for digits in range(1, 16):
+        for unit, kind in (
+            (10.0**-digits, "decimals"),
+            (10 ** (magnitude + 1 - digits), "significant digits"),
+        ):
+            slack = 4 * np.spacing(np.abs(exact))
+            if (gap <= unit / 2 + slack).all() and (gap > slack / 4).any():
+                steps = other / unit
+                if (np.abs(steps - np.rint(steps)) <= 2 * np.spacing(np.abs(steps))).all():
+                    return {"rounding": f"{{1}} holds {{0}}'s scores rounded to {digits} {kind}."}
+    return {}
+
+
+def _shrinkage(a: Floats, b: Floats) -> Causes:
+    """A penalty draws the log odds towards their centre, and leaves the mean score about as it was."""
+    inside = (np.minimum(a, b) > 0) & (np.maximum(a, b) < 1)
+    if inside.sum() < 10:
+        return {}
+    x, y = logit(a[inside]), logit(b[inside])
+    if min(x.std(), y.std()) == 0:
+        return {}
+    correlation, ratio = np.corrcoef(x, y)[0, 1], y.std() / x.std()
+    noise = np.sqrt(max(1 - correlation**2, 0) / len(x))
+    same_level = abs(a.mean() - b.mean()) < a.std() / 4
+    if correlation < 0.8 or abs(np.log(ratio)) <= 3 * noise + 1e-9 or not same_level:
+        return {}
+    shrunk, other = ("B", "A") if ratio < 1 else ("A", "B")
+    return {
+        "penalty": f"{shrunk}'s log odds follow {other}'s (correlation {correlation:.4f}) with "
+        f"{min(ratio, 1 / ratio):.1%} of their spread. That is the shrinkage that a penalty leaves: "
+        "scikit-learn's LogisticRegression has one by default, and glm has none."
+    }

@@ -1,0 +1,1 @@
+"""Draws the public tables; computes nothing."""

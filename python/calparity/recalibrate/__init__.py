@@ -1,0 +1,1 @@
+"""Calibrators, their comparison and their file."""

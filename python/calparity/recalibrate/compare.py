@@ -1,0 +1,153 @@
+"""Cross-validate the calibrators, and choose one."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from calparity.assess.losses import impossible_rows, log_losses, mean_and_error, squared_errors
+from calparity.data.counts import Sample, ScoreCounts, as_table, count_rows
+from calparity.data.options import (
+    check_choice,
+    check_choices,
+    check_flag,
+    check_seed,
+    check_whole,
+    z_for,
+)
+from calparity.data.rows import Rows
+from calparity.errors import NoEstimateError
+from calparity.numerics.blocks import Floats, Ints
+from calparity.recalibrate.beta import fit_beta
+from calparity.recalibrate.calibrators import Calibrator
+from calparity.recalibrate.folds import draw_folds
+from calparity.recalibrate.isotonic import fit_isotonic
+from calparity.recalibrate.logistic import fit_logistic
+from calparity.recalibrate.platt import fit_platt
+
+# From the simplest to the most flexible.
+FITTERS: dict[str, Callable[[ScoreCounts], Calibrator]] = {
+    "none": lambda counts: Calibrator(method="none", n=counts.size, events=counts.total_events),
+    "intercept": partial(fit_logistic, form="intercept"),
+    "temperature": partial(fit_logistic, form="temperature"),
+    "logistic": fit_logistic,
+    "platt": fit_platt,
+    "beta": fit_beta,
+    "isotonic": fit_isotonic,
+}
+FOR_ANY_SCORE = ("platt", "isotonic")
+NUMBERS = (
+    "brier", "brier_change", "brier_lower", "brier_upper",
+    "log_loss", "log_loss_change", "log_loss_lower", "log_loss_upper", "infinite_rows",
+)  # fmt: skip
+
+
+def fit_calibrator(
+    outcome: Any,
+    prob: Any = None,
+    *,
+    method: str = "auto",
+    any_score: bool = False,
+    seed: int = 1,
+    event: Any = None,
+    weights: Any = None,
+) -> Calibrator:
+    """Fit a method by name; "auto" fits the one that `compare_calibrators` selects.
+
+    With `any_score` the scores need not be probabilities, which leaves Platt and isotonic.
+    """
+    counts = Sample(outcome, prob, event, weights, check_flag(any_score, "any_score")).counts
+    methods = FOR_ANY_SCORE if any_score else list(FITTERS)
+    if check_choice(method, "method", ["auto", *methods]) == "auto":
+        table = compare_calibrators(counts, methods=methods, seed=seed)
+        method = table["method"][table["selected"]].item()
+    return FITTERS[method](counts)
+
+
+def compare_calibrators(
+    outcome: Any,
+    prob: Any = None,
+    *,
+    methods: str | Iterable[str] | None = None,
+    folds: int = 5,
+    level: float = 0.95,
+    max_rows: int = 1_000_000,
+    seed: int = 1,
+    event: Any = None,
+    weights: Any = None,
+) -> pd.DataFrame:
+    """Held-out Brier score and log loss of each method, and its change from the simplest.
+
+    `selected` marks the simplest method whose Brier score is within noise of the best. Larger data
+    are sampled down to about `max_rows` rows, and `n` says how many were used.
+    """
+    names = sorted(check_choices(methods, "methods", list(FITTERS)), key=list(FITTERS).index)
+    counts = Sample(outcome, prob, event, weights, set(names) <= set(FOR_ANY_SCORE)).counts
+    folds, z = check_whole(folds, "folds", 2, 100), z_for(level)
+    max_rows = check_whole(max_rows, "max_rows", 1000, 100_000_000)
+    if counts.size < folds:
+        raise NoEstimateError("there are fewer rows than folds")
+    rows, fold = draw_folds(counts, folds, max_rows, check_seed(seed))
+    held_out, failures = _cross_predict(names, rows, fold, folds)
+    if not held_out:
+        raise NoEstimateError(failures[names[0]])
+
+    errors = {name: squared_errors(predicted) for name, predicted in held_out.items()}
+    infinite = {name: impossible_rows(predicted) for name, predicted in held_out.items()}
+    losses = {name: log_losses(held_out[name]) for name in held_out if not infinite[name]}
+    base = next(iter(held_out))
+    numbers = np.full((len(names), len(NUMBERS)), np.nan)
+    for name in held_out:
+        numbers[names.index(name)] = (
+            *_loss_and_change(rows, errors[name], errors[base], z),
+            *_loss_and_change(rows, losses.get(name), losses.get(base), z),
+            infinite[name],
+        )
+    best = errors[names[np.nanargmin(numbers[:, 0])]]
+    selected = next(
+        name for name in errors if _loss_and_change(rows, errors[name], best, z)[2] <= 0
+    )
+    return as_table(
+        {
+            "method": names,
+            "n": np.full(len(names), rows.size),
+            **dict(zip(NUMBERS, numbers.T, strict=True)),
+            "selected": [name == selected for name in names],
+            "note": [
+                f"no estimate: {failures[name]}" if name in failures else "" for name in names
+            ],
+        }
+    )
+
+
+def _cross_predict(
+    names: list[str], rows: Rows, fold: Ints, folds: int
+) -> tuple[dict[str, Rows], dict[str, str]]:
+    """The rows with each method's held-out predictions as scores, and why the others failed."""
+    held_out = {name: replace(rows, score=np.empty(len(fold))) for name in names}
+    failures = {}
+    for k in range(folds):
+        test = np.flatnonzero(fold == k)
+        training, scores = count_rows(rows.take(fold != k)), rows.score[test]
+        for name in list(held_out):
+            try:
+                held_out[name].score[test] = FITTERS[name](training).predict(scores)
+            except NoEstimateError as error:
+                failures[name] = error.cause
+                del held_out[name]
+    return held_out, failures
+
+
+def _loss_and_change(
+    rows: Rows, loss: Floats | None, base: Floats | None, z: float
+) -> tuple[float, float, float, float]:
+    """The mean loss, and its change from `base` with limits. None is an infinite loss."""
+    mean = math.inf if loss is None else rows.mean(loss)
+    if loss is None or base is None:
+        return mean, math.nan, math.nan, math.nan
+    change, error = mean_and_error(rows, loss - base)
+    return mean, change, change - z * error, change + z * error

@@ -1,0 +1,85 @@
+"""Platt scaling: a binomial GLM on the raw score."""
+
+import warnings
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from calparity.assess.lines import line_model, overall_logit, standardise, to_line
+from calparity.data.counts import Sample, ScoreCounts
+from calparity.data.options import check_choice, check_flag
+from calparity.errors import NoEstimateError
+from calparity.numerics.elementary import log, log1p
+from calparity.numerics.logistic import Solution
+from calparity.recalibrate.calibrators import PlattCalibrator
+
+
+def fit_platt(
+    outcome: Any,
+    prob: Any = None,
+    *,
+    smooth_targets: bool = False,
+    engine: str = "portable",
+    event: Any = None,
+    weights: Any = None,
+) -> PlattCalibrator:
+    """Fit `logit P = intercept + slope * score`, unpenalised, to any finite scores.
+
+    `smooth_targets=True` uses Platt's targets, as scikit-learn's sigmoid does. `engine="glm"` fits
+    with statsmodels, on centred and scaled scores, and keeps that fit as `native`.
+
+    >>> fit = fit_platt([1, 0, 0, 0, 1, 1, 1, 0], [0.2] * 4 + [0.6] * 4)
+    >>> fit.predict([0.2, 0.6]).round(9)
+    array([0.25, 0.75])
+    """
+    counts = Sample(outcome, prob, event, weights, any_score=True).counts
+    smooth = check_flag(smooth_targets, "smooth_targets")
+    check_choice(engine, "engine", ("portable", "glm"))
+    start = overall_logit(counts)
+    centre, scale = standardise(counts, smooth)
+    events, others = counts.total_events, counts.size - counts.total_events
+    targets = (1 / (others + 2), (events + 1) / (events + 2)) if smooth else (0.0, 1.0)
+
+    native = None
+    if engine == "glm":
+        native, solution = _fit_glm(counts, centre, scale, targets)
+        deviance = float(native.deviance)
+    else:
+        model = line_model(counts, centre, scale, targets)
+        solution = model.solve([start, 0.0])
+        deviance = model.deviance(solution.coef)
+        if smooth:  # less the deviance of fitting the targets themselves
+            t = np.array(targets)
+            entropy = t * log(t) + (1 - t) * log1p(-t)
+            deviance += 2 * float(others * entropy[0] + events * entropy[1])
+    line = to_line(solution, centre, scale)
+    return PlattCalibrator(
+        method="platt",
+        n=counts.size,
+        events=events,
+        intercept=line.intercept,
+        deviance=deviance,
+        native=native,
+        **asdict(line),
+    )
+
+
+def _fit_glm(
+    counts: ScoreCounts, centre: float, scale: float, targets: tuple[float, float]
+) -> tuple[Any, Solution]:
+    from statsmodels.genmod.families import Binomial
+    from statsmodels.genmod.generalized_linear_model import GLM
+
+    rows = counts.to_rows()
+    design = np.column_stack((np.ones(len(rows.score)), (rows.score - centre) / scale))
+    response = np.where(rows.is_event, targets[1], targets[0])
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # separation is ruled out, and convergence checked below
+        model = GLM(response, design, Binomial(), freq_weights=rows.weight)
+        fit = model.fit(tol_criterion="params", atol=1e-10, rtol=1e-10)
+        # The standard errors belong to the iteration before the last, so start again from the end.
+        fit = model.fit(start_params=fit.params, tol_criterion="params", atol=1e-10, rtol=1e-10)
+    if not fit.converged:
+        raise NoEstimateError("the fit did not converge")
+    return fit, Solution(fit.params, fit.cov_params())

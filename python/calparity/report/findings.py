@@ -1,0 +1,189 @@
+"""Say in plain sentences what an audit's tables show."""
+
+from typing import Any
+
+import pandas as pd
+
+from calparity.auditing.predictions import EVERYONE
+from calparity.auditing.tables import Tables
+from calparity.data.options import quoted
+
+# With fewer of the rarer class, an absence of evidence says little about calibration.
+ENOUGH_EVENTS = 100
+
+
+def part(tables: Tables, name: str, model: str, subgroup: str = EVERYONE) -> pd.DataFrame | None:
+    """One model's and subgroup's rows of a table, without those keys; None if there are none."""
+    if name not in tables:
+        return None
+    table = tables[name]
+    rows = table[(table["model"] == model) & (table["subgroup"] == subgroup)]
+    return None if rows.empty else rows.drop(columns=["model", "subgroup"]).reset_index(drop=True)
+
+
+def parity_sentence(parity: dict[str, Any]) -> str:
+    if parity["verdict"] == "not_checked":
+        return f"These numbers were not checked against R: {parity['reason']}."
+    if parity["verdict"] == "identical":
+        return (
+            f"Python and R agree: {parity['exact_numbers']:,} numbers are equal bit for bit, and "
+            f"{parity['close_numbers']:,} p-values are within a relative 1e-9."
+        )
+    places = [
+        f"{name} ({', '.join(t['differing'])})"
+        for name, t in parity.get("tables", {}).items()
+        if t["differing"]
+    ]
+    places += [
+        f"the Platt fit against {check['peer']}"
+        for check in parity["glm"]
+        if check.get("differing")
+    ]
+    return f"The numbers disagree, so do not rely on them: {'; '.join(places)}."
+
+
+def model_findings(tables: Tables, model: str, level: float) -> list[str]:
+    sample, metrics = _sample_and_metrics(tables, model, EVERYONE)
+    findings = []
+    if metrics["auc"].upper < 0.5:
+        findings.append(
+            f"The event looks reversed: higher scores go with fewer events (AUC "
+            f"{metrics['auc'].estimate:.2f}). Check the event's label, and which class the scores are for."
+        )
+    faults = _faults(metrics, level)
+    rarer = min(sample.events, sample.n - sample.events)
+    counted = f"{sample.events:,} events in {sample.n:,} rows"
+    if faults:
+        findings += [*faults, *_where(part(tables, "deciles", model))]
+        if rarer < ENOUGH_EVENTS:
+            findings.append(f"With {counted}, there are too few events to tell much more.")
+    elif rarer < ENOUGH_EVENTS:
+        findings.append(
+            f"There are too few events to tell whether the model is calibrated: {counted}."
+        )
+    else:
+        findings.append(f"No miscalibration was detected, on {counted}.")
+    return [
+        *findings,
+        *_sizes(sample, metrics, level),
+        *_subgroups(tables, model),
+        *_grades(part(tables, "grades", model), level),
+        _recalibration(part(tables, "calibrators", model), rarer),
+    ]
+
+
+def _sample_and_metrics(tables: Tables, model: str, subgroup: str) -> tuple[Any, dict[str, Any]]:
+    sample, metrics = (part(tables, name, model, subgroup) for name in ("sample", "metrics"))
+    assert sample is not None
+    assert metrics is not None
+    return next(sample.itertuples()), {row.metric: row for row in metrics.itertuples()}
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:.3g}%"
+
+
+def _faults(metrics: dict[str, Any], level: float) -> list[str]:
+    ratio, slope, fit = metrics["oe_ratio"], metrics["slope"], metrics["hosmer_lemeshow"]
+    faults = []
+    if ratio.upper < 1 or ratio.lower > 1:
+        way, side = ("over", "fewer") if ratio.upper < 1 else ("under", "more")
+        size = _percent(abs(ratio.estimate - 1))
+        faults.append(
+            f"The model {way}-predicts on the whole: there were {size} {side} events than it expected."
+        )
+    if slope.upper < 1 or slope.lower > 1:
+        faults.append(
+            f"Its predictions are too {'extreme' if slope.upper < 1 else 'timid'}: the calibration "
+            f"slope is {slope.estimate:.3f} ({slope.lower:.3f} to {slope.upper:.3f}), where 1 is right."
+        )
+    if not faults and fit.p_value < 1 - level:
+        faults.append(
+            "Neither its level nor its slope is clearly off, but some groups are further from "
+            f"their predictions than chance explains (Hosmer-Lemeshow p = {fit.p_value:.2g})."
+        )
+    if metrics["log_loss"].estimate == float("inf"):
+        faults.append(f"It rules out outcomes that happened ({metrics['log_loss'].note}).")
+    return faults
+
+
+def _where(deciles: Any) -> list[str]:
+    sentences = []
+    for way, off in (
+        ("over", deciles["mean_prob"] > deciles["upper"]),
+        ("under", deciles["mean_prob"] < deciles["lower"]),
+    ):
+        if off.any():
+            rows = deciles[off]
+            worst = rows.loc[(rows["rate"] - rows["mean_prob"]).abs().idxmax()]
+            sentences.append(
+                f"It {way}-predicts in group{'s' * (len(rows) > 1)} {', '.join(map(str, rows['group']))}; most in "
+                f"group {worst['group']:.0f}, with {_percent(worst['mean_prob'])} predicted and "
+                f"{_percent(worst['rate'])} observed ({_percent(worst['lower'])} to {_percent(worst['upper'])})."
+            )
+    return sentences
+
+
+def _sizes(sample: Any, metrics: dict[str, Any], level: float) -> list[str]:
+    ratio, ece = metrics["oe_ratio"], metrics["ece"]
+    text = f"The mean prediction is {_percent(sample.mean_prob)} and the event rate {_percent(sample.events / sample.n)}"
+    if pd.notna(ratio.estimate):
+        text += (
+            f": observed over expected is {ratio.estimate:.3f}, with {_percent(level)} limits "
+            f"{ratio.lower:.3f} to {ratio.upper:.3f}"
+        )
+    return [
+        f"{text}.",
+        f"Within bins, predictions miss the observed rate by {100 * ece.estimate:.2g} percentage points on "
+        f"average (ECE); chance alone would give a perfectly calibrated model {100 * ece.expected:.2g}.",
+    ]
+
+
+def _subgroups(tables: Tables, model: str) -> list[str]:
+    sample = tables["sample"]
+    names = [name for name in sample["subgroup"][sample["model"] == model] if name != EVERYONE]
+    kinds: dict[str, list[str]] = {
+        "It over-predicts in": [],
+        "It under-predicts in": [],
+        "There are too few events to tell in": [],
+    }
+    over, under, few = kinds.values()
+    for name in names:
+        size, metrics = _sample_and_metrics(tables, model, name)
+        if metrics["oe_ratio"].upper < 1:
+            over.append(name)
+        elif metrics["oe_ratio"].lower > 1:
+            under.append(name)
+        elif min(size.events, size.n - size.events) < ENOUGH_EVENTS:
+            few.append(name)
+    return [
+        f"{text} {len(found)} of {len(names)} subgroups: {quoted(found, 8)}."
+        for text, found in kinds.items()
+        if found
+    ]
+
+
+def _grades(grades: Any, level: float) -> list[str]:
+    if grades is None:
+        return []
+    low = grades[:-1].query("p_jeffreys < 1 - @level")["grade"]
+    named = f": {quoted(low, 8)}" if len(low) else ""
+    return [
+        f"The Jeffreys test finds the PD too low in {len(low)} of {len(grades) - 1} grades{named}."
+    ]
+
+
+def _recalibration(calibrators: Any, rarer: int) -> str:
+    if calibrators is None:
+        return "There are too few rows to tell whether recalibration would help."
+    chosen = calibrators[calibrators["selected"]].iloc[0]
+    rows = f"in cross-validation on {chosen['n']:,} rows"
+    if chosen["method"] == "none":
+        if rarer < ENOUGH_EVENTS:
+            return f"There are too few events to tell whether recalibration would help: no gain showed {rows}."
+        return f"Recalibration showed no gain beyond noise {rows}."
+    return (
+        f"Recalibration {'would' if chosen['brier_upper'] < 0 else 'may'} help: {rows}, the {chosen['method']} "
+        f"method changes the Brier score by {chosen['brier_change']:.2g} ({chosen['brier_lower']:.2g} to "
+        f"{chosen['brier_upper']:.2g}), from {calibrators['brier'][0]:.4g}."
+    )

@@ -1,0 +1,46 @@
+# Turn a column of text into numbers, as people write them.
+
+json_number <- "^-?(0|[1-9][0-9]*)([.][0-9]+)?([eE][-+]?[0-9]+)?$"
+grouped_number <- "^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
+
+# Correctly rounded doubles, with NA for what is missing.
+#
+# `kind` is "prob", "score" or "count". In a probability, "1,000" can only be one; elsewhere it may
+# be a thousand.
+parse_numbers <- function(text, name, dec = NULL, kind = "prob") {
+  if (is.null(dec) && kind != "prob") {
+    marked <- grepl(if (kind == "count") "[.,]" else ",", text)
+    grouped <- marked & grepl(grouped_number, text)
+    remedy <- "Remove thousands separators, or name the decimal mark with `dec`."
+    if (kind == "count" || all(grouped == marked)) {
+      refuse(grouped, name, "that may be in thousands", remedy)
+    }
+  }
+  if (identical(dec, ",")) {
+    text <- chartr(".", "?", text)
+  }
+  unusual <- which(!grepl(json_number, text, perl = TRUE))
+  text[unusual] <- as_json_number(text[unusual], dec)
+  bad <- replace(logical(length(text)), unusual, is.na(text[unusual]))
+  refuse(bad, name, "that cannot be read as a number", "Correct those cells.")
+  # R's own parser is sometimes one bit off; jsonlite's is not.
+  array <- sprintf("[%s]", paste(text, collapse = ","))
+  as.double(jsonlite::parse_json(array, simplifyVector = TRUE))
+}
+
+# The JSON spelling of each number, "null" if it is missing, and NA if it is neither.
+as_json_number <- function(text, dec) {
+  text <- tolower(trimws(text, whitespace = "[\\h\\v]"))
+  absent <- is.na(text) | text %in% c(missing_words, ".", "none")
+  rewrites <- c(
+    if (!identical(dec, ".")) c("," = "."),
+    "\\h*%$" = "e-2", # shifting the point keeps the bits that dividing by 100 would change
+    "^[+]" = "", "^(-?)0+(?=[0-9])" = "\\1", "^(-?)[.](?=[0-9])" = "\\10.",
+    "(?<=[0-9])[.](?=e|$)" = "", "inf(inity)?$" = "1e308"
+  )
+  text <- chartr("\u2212", "-", text)
+  for (pattern in names(rewrites)) {
+    text <- sub(pattern, rewrites[[pattern]], text, perl = TRUE)
+  }
+  ifelse(absent, "null", ifelse(grepl(json_number, text), text, NA))
+}

@@ -1,0 +1,61 @@
+# Decide which label of an outcome is the event.
+
+# Each standard coding's non-event and event.
+standard_codings <- list(c("0", "1"), c("-1", "1"), c("no", "yes"))
+label_synonyms <- c(false = "0", true = "1", no = "no", yes = "yes")
+
+standard_label <- function(labels) {
+  standard <- unname(label_synonyms[fold_case(labels)])
+  ifelse(is.na(standard), labels, standard)
+}
+
+# Which rows are events; NA where the outcome is missing.
+as_events <- function(outcome, event, name = "outcome") {
+  outcome <- as_vector(outcome, name)
+  if (is.null(event) && (is.numeric(outcome) || is.logical(outcome))) {
+    is_event <- outcome == 1L
+    if (isTRUE(all(outcome == is_event))) {
+      return(as.vector(is_event))
+    }
+  }
+  labels <- as_labels(outcome, name)
+  (standard_label(labels$names) == event_label(labels, event, name))[labels$codes]
+}
+
+# The event's label, in its standard spelling.
+event_label <- function(labels, event, name = "outcome") {
+  present <- unique(standard_label(labels$names))
+  refuse_third_label(labels, name)
+  codings <- Filter(function(coding) all(present %in% coding), standard_codings)
+  if (is.null(event)) {
+    if (length(codings) == 0L) {
+      stop_input("`%s` has the labels %s. Name the event with `event`.", name, quoted(labels$names))
+    }
+    return(codings[[1L]][[2L]])
+  }
+  if (length(event) != 1L) {
+    stop_input("`event` must be a single label.")
+  }
+  chosen <- standard_label(label_text(event))
+  possible <- c(standard_label(labels$declared), unlist(codings))
+  if (!chosen %in% c(present, if (length(present) < 2L) possible)) {
+    stop_input(
+      'The event "%s" never occurs in `%s`. Set `event` to one of %s.',
+      label_text(event), name, quoted(labels$names)
+    )
+  }
+  chosen
+}
+
+refuse_third_label <- function(labels, name) {
+  present <- unique(standard_label(labels$names))
+  if (length(present) <= 2L) {
+    return(invisible())
+  }
+  codes <- match(standard_label(labels$names), present)[labels$codes]
+  commonest <- sort(order(-tabulate(codes))[1:2])
+  refuse(
+    !is.na(codes) & !codes %in% commonest, name, paste("other than", quoted(present[commonest])),
+    "Recode the outcome to two labels."
+  )
+}

@@ -1,0 +1,111 @@
+# From the simplest to the most flexible.
+fitters <- list(
+  none = function(counts) new_calibrator("none", counts),
+  intercept = function(counts) fit_logistic(counts, form = "intercept"),
+  temperature = function(counts) fit_logistic(counts, form = "temperature"),
+  logistic = function(counts) fit_logistic(counts),
+  platt = function(counts) fit_platt(counts),
+  beta = function(counts) fit_beta(counts),
+  isotonic = function(counts) fit_isotonic(counts)
+)
+
+#' Cross-validate the calibrators, and choose one
+#'
+#' `compare_calibrators()` gives each method's held-out Brier score and log loss, and their change
+#' from the simplest method, on stratified folds that do not depend on row order. It selects the
+#' simplest method whose Brier score is within noise of the best. `fit_calibrator()` fits a method
+#' by name; `"auto"` fits the selected one.
+#'
+#' @inheritParams isotonic_curve
+#' @param methods,method From the simplest: `"none"`, `"intercept"`, `"temperature"`,
+#'   `"logistic"`, `"platt"`, `"beta"`, `"isotonic"`. All are compared by default.
+#' @param folds Number of folds.
+#' @param max_rows Larger data are sampled down to about this many rows; `n` says how many.
+#' @param seed Seed of the folds. The caller's own generator is left as it was.
+#' @return `compare_calibrators()`: a data frame with a row for each method. `fit_calibrator()`: a
+#'   [calibrator].
+#' @examples
+#' prob <- (1:500) / 501
+#' compare_calibrators(rbinom(500, 1, prob^2), prob)
+#' @export
+compare_calibrators <- function(outcome, prob = NULL, methods = NULL, folds = 5, level = 0.95,
+                                max_rows = 1e6, seed = 1, event = NULL, weights = NULL) {
+  methods <- intersect(names(fitters), check_choices(methods, "methods", names(fitters)))
+  counts <- as_sample(outcome, prob, event, weights, all(methods %in% for_any_score))$counts
+  folds <- check_whole(folds, "folds", 2, 100)
+  z <- z_for(level)
+  max_rows <- check_whole(max_rows, "max_rows", 1000, 1e8)
+  if (counts$size < folds) {
+    stop_no_estimate("there are fewer rows than folds")
+  }
+  drawn <- draw_folds(counts, folds, max_rows, check_seed(seed))
+  rows <- drawn$rows
+  results <- cross_predict(methods, rows, drawn$fold, folds)
+  held_out <- lapply(Filter(is.numeric, results), new_rows, rows$is_event)
+  if (length(held_out) == 0L) {
+    stop_no_estimate(results[[1L]])
+  }
+
+  errors <- lapply(held_out, squared_errors)
+  infinite <- vapply(held_out, impossible_rows, 0)
+  losses <- lapply(held_out, function(predicted) {
+    if (impossible_rows(predicted) == 0) log_losses(predicted)
+  })
+  changes <- function(values, name, base = values[[1L]]) {
+    columns <- as_columns(lapply(values, loss_and_change, base, rows, z))
+    stats::setNames(columns, paste0(name, c("", "_change", "_lower", "_upper")))
+  }
+  numbers <- c(
+    changes(errors, "brier"), changes(losses, "log_loss"), list(infinite_rows = unname(infinite))
+  )
+  from_best <- changes(errors, "brier", errors[[which.min(numbers$brier)]])
+  selected <- names(held_out)[[which.max(from_best$brier_lower <= 0)]]
+  notes <- vapply(results, function(x) if (is.character(x)) paste("no estimate:", x) else "", "")
+  list2DF(c(
+    list(method = methods, n = rep(rows$size, length(methods))),
+    lapply(numbers, `[`, match(methods, names(held_out))),
+    list(selected = methods == selected, note = unname(notes))
+  ))
+}
+
+#' @rdname compare_calibrators
+#' @param any_score Whether the scores may be other than probabilities, which leaves Platt and
+#'   isotonic.
+#' @export
+fit_calibrator <- function(outcome, prob = NULL, method = "auto", any_score = FALSE, seed = 1,
+                           event = NULL, weights = NULL) {
+  counts <- as_sample(outcome, prob, event, weights, check_flag(any_score, "any_score"))$counts
+  methods <- if (any_score) for_any_score else names(fitters)
+  if (check_choice(method, "method", c("auto", methods)) == "auto") {
+    method <- methods[compare_calibrators(counts, methods = methods, seed = seed)$selected]
+  }
+  fitters[[method]](counts)
+}
+
+# Each method's held-out predictions or, where a fold had no estimate, the cause.
+cross_predict <- function(methods, rows, fold, folds) {
+  results <- lapply(fitters[methods], function(fitter) numeric(length(fold)))
+  for (k in seq_len(folds)) {
+    test <- which(fold == k)
+    training <- count_rows(take_rows(rows, -test))
+    for (method in names(Filter(is.numeric, results))) {
+      fit <- if_estimable(fitters[[method]](training), identity)
+      if (is.character(fit)) {
+        results[[method]] <- fit
+      } else {
+        results[[method]][test] <- predict.calparity_calibrator(fit, rows$score[test])
+      }
+    }
+  }
+  results
+}
+
+# The mean loss, and its change from `base` with limits. NULL is an infinite loss.
+loss_and_change <- function(loss, base, rows, z) {
+  mean <- if (is.null(loss)) Inf else row_mean(rows, loss)
+  if (is.null(loss) || is.null(base)) {
+    return(list(mean, NA_real_, NA_real_, NA_real_))
+  }
+  change <- mean_and_error(rows, loss - base)
+  list(mean, change$mean, change$mean - z * change$error, change$mean + z * change$error)
+}
