@@ -1,6 +1,6 @@
 RUN := scripts/run
 
-.PHONY: demo test test-engines test-install lint check bench data docs
+.PHONY: demo test test-engines test-install test-browser lint check bench data docs
 
 demo: ## audit real predictions in both languages
 	$(RUN) calparity audit shared_data/pima.csv --outcome outcome --prob prob -o out/demo --force
@@ -10,10 +10,13 @@ test: ## each package's own tests, and Python against R and the outside referenc
 	$(RUN) pytest
 
 test-engines: ## one fingerprint from memory, DuckDB, Polars, a local Spark and R on DuckDB
-	$(RUN) scripts/with-spark pytest engine_tests
+	$(RUN) scripts/with-spark pytest system_tests/test_engines.py
 
 test-install: ## the wheel, the sdist, the R tarball and git URLs, outside the checkout
-	$(RUN) scripts/check-install
+	$(RUN) pytest system_tests/test_install.py
+
+test-browser: ## the report in Chromium, which must be on the PATH
+	$(RUN) pytest system_tests/test_browser.py
 
 lint:
 	$(RUN) ruff check

@@ -36,6 +36,7 @@ dependencies:
   - r-mlbench
   - r-proc
   - r-randomforest
+  - r-remotes
   - r-rms
   - r-roxygen2
   - r-rsqlite

@@ -1,13 +1,21 @@
 # The area under the ROC curve, by DeLong's placements.
 
-# At each score, the share of non-events below it and of events above it; ties count half.
+# A function of positions among the scores. It gives the share of non-events `below` each score,
+# and of events `above` it; ties count half.
 placements <- function(counts) {
   check_both_classes(counts)
-  others <- counts$n - counts$events
-  list(
-    below = (cumsum(others) - others / 2) / (counts$size - counts$total_events),
-    above = (counts$total_events - cumsum(counts$events) + counts$events / 2) / counts$total_events
-  )
+  events_through <- cumsum(counts$events)
+  rows_through <- if (is.null(count_weights(counts))) seq_along(counts$n) else cumsum(counts$n)
+  function(i) {
+    events <- counts$events[i]
+    others <- counts$n[i] - events
+    through <- events_through[i]
+    list(
+      events = events, others = others,
+      below = (rows_through[i] - through - others / 2) / (counts$size - counts$total_events),
+      above = (counts$total_events - through + events / 2) / counts$total_events
+    )
+  }
 }
 
 # The standard error, from each class's sum of squared deviations of its placements.
@@ -19,14 +27,15 @@ delong_error <- function(event_squares, other_squares, events, others) {
 }
 
 auc_and_error <- function(counts) {
-  placed <- placements(counts)
-  blocks <- count_blocks(
-    n = counts$n, events = counts$events, below = placed$below, above = placed$above
-  )
-  auc <- ordered_sums(function(b) list(b$events * b$below), blocks) / counts$total_events
-  squares <- ordered_sums(function(b) {
-    list(b$events * (b$below - auc)^2, (b$n - b$events) * (b$above - auc)^2)
-  }, blocks)
-  others <- counts$size - counts$total_events
-  list(auc = auc, error = delong_error(squares[[1L]], squares[[2L]], counts$total_events, others))
+  place <- placements(counts)
+  sums <- ordered_sums(function(i) {
+    at <- place(i)
+    # Each class's placements have the AUC as their mean. Their squares are taken about 1, where
+    # a good model's lie, so that little cancels.
+    list(at$events * at$below, at$events * (1 - at$below)^2, at$others * (1 - at$above)^2)
+  }, length(counts$score))
+  auc <- sums[[1L]] / counts$total_events
+  sizes <- c(counts$total_events, counts$size - counts$total_events)
+  squares <- pmax.int(sums[-1L] - sizes * (1 - auc)^2, 0)
+  list(auc = auc, error = delong_error(squares[[1L]], squares[[2L]], sizes[[1L]], sizes[[2L]]))
 }

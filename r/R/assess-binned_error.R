@@ -7,10 +7,10 @@ narrow_edges <- (1:25) / 25
 binned_errors <- function(counts, ends, resamples, seed) {
   ends <- ends[occupied(ends)]
   narrow <- sort.int(setdiff(c(ends, findInterval(narrow_edges, counts$score)), 0L))
-  bins <- pool(counts, ends)
   cells <- pool(counts, narrow)
-  drawn <- draw_events(cells$n, cells$score, resamples, seed)
   to <- match(ends, narrow)
+  bins <- pool(cells, to)
+  drawn <- draw_events(cells$n, cells$score, resamples, seed)
   gaps <- Map(
     function(from, to, events, expected) {
       abs(c(events, rowSums(drawn[, from:to, drop = FALSE])) - expected)

@@ -24,8 +24,11 @@ bin_ends <- function(counts, edges) {
 
 # Where each group ends among the scores. Tied rows follow their middle rank.
 group_ends <- function(counts, groups) {
-  ranks <- cumsum(counts$n)
   first_rank <- ceiling(seq_len(groups) * counts$size / groups) # of the next group
+  if (is.null(count_weights(counts))) {
+    return(as.integer(first_rank))
+  }
+  ranks <- cumsum(counts$n)
   holder <- pmin.int(findInterval(first_rank, ranks) + 1L, length(ranks))
   middle <- floor(ranks[holder] - (counts$n[holder] + 1) / 2)
   holder - (middle >= first_rank)
@@ -38,7 +41,7 @@ occupied <- function(ends) which(ends >= run_starts(ends))
 pool <- function(counts, ends) {
   ends <- ends[occupied(ends)]
   weight <- count_weights(counts)
-  n <- if (is.null(weight)) increments(ends) else totals_by_run(weight, ends)
+  n <- rows_by_run(weight, ends)
   mean <- sums_by_run(counts$score, weight, ends) / n
   # Rounding must not take a mean out of its run: the mean of equal scores is that score.
   mean <- pmin.int(pmax.int(mean, counts$score[run_starts(ends)]), counts$score[ends])

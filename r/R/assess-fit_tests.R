@@ -1,9 +1,5 @@
 # Tests and limits that set observed against expected events.
 
-sum_over_counts <- function(counts, terms) {
-  ordered_sums(terms, count_blocks(score = counts$score, n = counts$n, events = counts$events))
-}
-
 # Observed over expected events.
 #
 # The limits are Wilson's for the rate, at the effective size that the ratio's sandwich variance
@@ -16,9 +12,9 @@ oe_ratio <- function(counts, level) {
     stop_no_estimate("no events are expected")
   }
   ratio <- observed / expected
-  residual <- sum_over_counts(counts, function(b) {
-    fitted <- ratio * b$score
-    list(b$events * (1 - fitted)^2 + (b$n - b$events) * fitted^2)
+  residual <- sum_over_counts(counts, function(score, n, events) {
+    fitted <- ratio * score
+    list(events * (1 - fitted)^2 + (n - events) * fitted^2)
   })
   binomial <- observed * (n - observed) / n
   gain <- if (binomial > 0 && residual > 0x1p-100) binomial / residual else 1
@@ -28,10 +24,10 @@ oe_ratio <- function(counts, level) {
 }
 
 spiegelhalter <- function(counts) {
-  sums <- sum_over_counts(counts, function(b) {
-    lever <- 1 - 2 * b$score
-    expected <- b$n * b$score
-    list((b$events - expected) * lever, lever * lever * expected * (1 - b$score))
+  sums <- sum_over_counts(counts, function(score, n, events) {
+    lever <- 1 - 2 * score
+    expected <- n * score
+    list((events - expected) * lever, lever * lever * expected * (1 - score))
   })
   if (sums[[2L]] == 0) {
     stop_no_estimate("every score is 0, 0.5 or 1")

@@ -34,7 +34,7 @@ isotonic_curve <- function(outcome, prob = NULL, level = 0.95, points = 200, res
     rep.int(blocks$events / blocks$n, increments(blocks$ends))
   }))
   sorted <- matrix(fits[order(row(fits), fits, method = "radix")], resamples)
-  band <- apply(sorted, 2L, quantiles, rep(1, resamples), c(tail, 1 - tail))
+  band <- apply(sorted, 2L, quantiles, NULL, c(tail, 1 - tail))
   fit <- isotonic_knots(if (counts$size <= max_unpooled_rows) counts else cells)
   list2DF(list(
     prob = cells$score, rate = interpolate(cells$score, fit$knots, fit$values),

@@ -41,11 +41,17 @@ middle_score <- function(counts) counts$score[[ceiling(length(counts$score) / 2)
 
 # The lowest and highest score among non-events, and among events.
 class_ranges <- function(counts) {
+  positions <- block_positions(length(counts$score))
+  # Search from each end, where both classes usually turn up at once.
   ends <- function(has) {
-    at <- which(has)
-    counts$score[c(at[[1L]], last(at))]
+    first <- Find(function(i) any(has(i)), positions)
+    final <- Find(function(i) any(has(i)), positions, right = TRUE)
+    counts$score[c(first[has(first)][[1L]], last(final[has(final)]))]
   }
-  list(others = ends(counts$events < counts$n), events = ends(counts$events > 0))
+  list(
+    others = ends(function(i) counts$events[i] < counts$n[i]),
+    events = ends(function(i) counts$events[i] > 0)
+  )
 }
 
 # A centre and a scale for the scores, once a line is known to have an estimate.
@@ -70,7 +76,7 @@ standardise <- function(counts, soft_targets = FALSE) {
 }
 
 model_of <- function(counts, design, ...) {
-  logistic_model(design, counts$score, counts$n, counts$events, ...)
+  logistic_model(design, counts$score, count_weights(counts), counts$events, ...)
 }
 
 line_design <- function(units) {

@@ -12,13 +12,13 @@ impossible_rows <- function(rows) {
 
 # Minus the log of the probability given to the outcome, where none is impossible.
 log_losses <- function(rows) {
-  unlist(lapply(block_positions(length(rows$score)), function(i) {
-    score <- rows$score[i]
-    other <- 1 - rows$is_event[i]
+  loss <- function(score, is_event) {
+    other <- 1 - is_event
     given <- abs(other - score)
     # The second term puts back what 1 - score rounded away.
     -(portable_log(given) + other * (1 - given - score) / given)
-  }))
+  }
+  blockwise(loss, rows$score, rows$is_event)
 }
 
 # The mean of a value for each row, and its standard error.

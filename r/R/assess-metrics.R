@@ -67,8 +67,7 @@ new_assessment <- function(sample, options) {
   })
   lazy("gaps", function() smooth_gaps(work$counts, work$logits))
   lazy("gap_quantiles", function() {
-    order <- order(work$gaps, method = "radix")
-    quantiles(work$gaps[order], work$counts$n[order], c(5, 9) / 10)
+    quantiles(work$gaps, count_weights(work$counts), c(5, 9) / 10, sorted = FALSE)
   })
   work
 }

@@ -69,8 +69,9 @@ auc_contrast <- function(a, b, z) {
 
 row_placements <- function(rows) {
   order <- order(rows$score, method = "radix")
-  placed <- placements(count_rows(rows, order))
-  scores <- length(placed$above)
+  counts <- count_rows(rows, order)
+  scores <- length(counts$score)
+  placed <- placements(counts)(seq_len(scores))
   at <- rep.int(seq_len(scores), increments(tie_ends(rows$score[order])))
   sorted <- c(placed$above, placed$below)[at + scores * rows$is_event[order]]
   replace(sorted, order, sorted)

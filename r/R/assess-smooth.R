@@ -14,8 +14,8 @@ spline_design <- function(knots) {
   function(x) {
     u <- (x - knots[[1L]]) / span
     cube_above <- function(knot) {
-      above <- clamp(u - knot, 0, Inf)
-      above * above * above
+      above <- u - knot
+      (abs(above) + above) / 2 * above * above
     }
     outer <- cube_above(1)
     term <- function(knot) (cube_above(knot) - outer) / (1 - knot)
@@ -36,7 +36,7 @@ fit_spline <- function(logits) {
   line <- line_design(standardise(logits))
   rarer <- min(logits$total_events, logits$size - logits$total_events)
   for (rule in knot_rules) {
-    knots <- quantiles(logits$score, logits$n, rule$probs)
+    knots <- quantiles(logits$score, count_weights(logits), rule$probs)
     if (rarer >= rule$needed && length(logits$score) >= length(knots) && all(diff(knots) > 0)) {
       spline <- if_estimable(fit(spline_design(knots), length(knots)))
       if (!is.null(spline)) {
@@ -48,7 +48,8 @@ fit_spline <- function(logits) {
 }
 
 spline_log_odds <- function(spline, x) {
-  rep_len(linear_predictor(spline$coef, spline$design(x)), length(x))
+  eta <- linear_predictor(spline$coef, spline$design(x))
+  if (length(eta) == length(x)) eta else rep(eta, length(x))
 }
 
 spline_error <- function(spline, x) {
@@ -61,12 +62,15 @@ spline_error <- function(spline, x) {
 
 # How far each score lies from the curve. At 0 and 1 the curve is the observed rate.
 smooth_gaps <- function(counts, logits) {
-  observed <- function(i, certain) if (counts$score[[i]] == certain) counts$events[i] / counts$n[i]
-  curve <- if (logits$size > 0) {
-    spline <- fit_spline(logits)
-    blockwise(function(x) expit(spline_log_odds(spline, x)), logits$score)
+  at_end <- function(i, certain) {
+    if (counts$score[[i]] == certain) abs(counts$events[[i]] / counts$n[[i]] - certain)
   }
-  abs(c(observed(1L, 0), curve, observed(length(counts$score), 1)) - counts$score)
+  gaps <- if (logits$size > 0) {
+    spline <- fit_spline(logits)
+    gap <- function(x, score) abs(expit(spline_log_odds(spline, x)) - score)
+    blockwise(gap, logits$score, interior(counts)$score)
+  }
+  if (logits$size == counts$size) gaps else c(at_end(1L, 0), gaps, at_end(length(counts$n), 1))
 }
 
 #' A smooth calibration curve

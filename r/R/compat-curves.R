@@ -44,7 +44,7 @@ sklearn_curve <- function(outcome, prob = NULL, n_bins = 5, strategy = "uniform"
   # NumPy's linspace, which differs from k / bins in the last bit.
   edges <- c((seq_len(n_bins) - 1) * (1 / n_bins), 1)
   if (check_choice(strategy, "strategy", c("uniform", "quantile")) == "quantile") {
-    edges <- quantiles(counts$score, counts$n, edges * 100 / 100) # as percentiles
+    edges <- quantiles(counts$score, count_weights(counts), edges * 100 / 100) # as percentiles
   }
   cells <- pool(counts, bin_ends(counts, edges))
   list2DF(list(

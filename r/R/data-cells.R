@@ -24,8 +24,9 @@ parse_numbers <- function(text, name, dec = NULL, kind = "prob") {
   bad <- replace(logical(length(text)), unusual, is.na(text[unusual]))
   refuse(bad, name, "that cannot be read as a number", "Correct those cells.")
   # R's own parser is sometimes one bit off; jsonlite's is not.
-  array <- sprintf("[%s]", paste(text, collapse = ","))
-  as.double(jsonlite::parse_json(array, simplifyVector = TRUE))
+  parse <- function(text) unlist(jsonlite::parse_json(sprintf("[%s]", paste(text, collapse = ","))))
+  known <- which(text != "null")
+  replace(rep(NA_real_, length(text)), known, as.double(blockwise(parse, text[known])))
 }
 
 # The JSON spelling of each number, "null" if it is missing, and NA if it is neither.

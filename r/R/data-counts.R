@@ -1,8 +1,8 @@
 # Score counts: the sorted distinct scores, each with its number of rows and of events.
 
-new_counts <- function(score, n, events, digits = NULL) {
+new_counts <- function(score, n, events, digits = NULL, size = sum(n)) {
   counts <- list(
-    score = score, n = n, events = events, size = sum(n), total_events = sum(events),
+    score = score, n = n, events = events, size = size, total_events = sum(events),
     digits = digits
   )
   structure(counts, class = "calparity_counts")
@@ -19,9 +19,12 @@ take_counts <- function(counts, index) {
 # `n`, or NULL where every score has one row.
 count_weights <- function(counts) if (counts$size != length(counts$n)) counts$n
 
-count_blocks <- function(...) {
-  vectors <- list(...)
-  lapply(block_positions(length(vectors[[1L]])), function(i) lapply(vectors, `[`, i))
+# Sum each vector of `terms(score, n, events)` over the counts, in a fixed order.
+sum_over_counts <- function(counts, terms) {
+  weight <- count_weights(counts)
+  ordered_sums(function(i) {
+    terms(counts$score[i], if (is.null(weight)) 1 else weight[i], counts$events[i])
+  }, length(counts$score))
 }
 
 # Weighted rows: the non-events by score, then the events.
@@ -38,10 +41,10 @@ tie_ends <- function(score) which(score != c(score[-1L], Inf))
 sort_rows <- function(rows, order = base::order(rows$score, method = "radix")) {
   events <- as.double(rows$is_event[order])
   if (is.null(rows$weight)) {
-    return(new_counts(rows$score[order] + 0, rep.int(1, length(order)), events))
+    return(new_counts(rows$score[order], rep.int(1, length(order)), events, size = rows$size))
   }
   n <- rows$weight[order]
-  new_counts(rows$score[order] + 0, n, n * events)
+  new_counts(rows$score[order], n, n * events)
 }
 
 count_rows <- function(rows, ...) {

@@ -9,7 +9,7 @@ label_text <- function(values) {
     c("false", "true")[values + 1L]
   } else if (is.numeric(values)) {
     values <- as.double(values) + 0
-    tolower(sprintf(ifelse(values %% 1 %in% 0, "%.0f", "%.15g"), values))
+    tolower(sprintf(c("%.15g", "%.0f")[1L + (values %% 1) %in% 0], values))
   } else {
     trimws(enc2utf8(as.character(values)))
   }

@@ -13,9 +13,9 @@ standard_label <- function(labels) {
 as_events <- function(outcome, event, name = "outcome") {
   outcome <- as_vector(outcome, name)
   if (is.null(event) && (is.numeric(outcome) || is.logical(outcome))) {
-    is_event <- outcome == 1L
-    if (isTRUE(all(outcome == is_event))) {
-      return(as.vector(is_event))
+    is_event <- as.vector(outcome == 1L)
+    if (isTRUE(sum(is_event) + sum(outcome == 0L) == length(outcome))) {
+      return(is_event)
     }
   }
   labels <- as_labels(outcome, name)

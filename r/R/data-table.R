@@ -75,7 +75,7 @@ check_table <- function(columns, roles, event, any_score, drop_missing) {
     columns[[name]] <- tidy_labels(columns[[name]], name)
   }
   gaps <- lapply(columns[roles$names], is.na)
-  for (name in roles$names[!drop_missing]) {
+  for (name in if (!drop_missing) roles$names) {
     remedy <- "Fill them in, or leave those rows out with `drop_missing`."
     refuse(gaps[[name]], name, "missing", remedy)
   }

@@ -6,10 +6,9 @@ ln2_low <- 0x1.a39ef35793c76p-33
 ln2 <- ln2_high + ln2_low
 sqrt_half <- sqrt(1 / 2)
 
-exp_steps <- 256 # table entries for each doubling of exp
-lowest_power <- -1077
+exp_steps <- 256L # table entries for each doubling of exp
+lowest_power <- -1077L
 powers_of_two <- c(0, 0, 0, rev(cumprod(rep(1 / 2, 1074))), 1, cumprod(rep(2, 1023)), Inf)
-log_series <- 2 / seq(21, 3, by = -2)
 
 exp_table <- local({
   x <- (seq_len(exp_steps) - 1) * (ln2 / exp_steps)
@@ -17,17 +16,8 @@ exp_table <- local({
   for (term in 20:1) {
     fractions <- 1 + fractions * x / term
   }
-  rep(powers_of_two, each = exp_steps) * fractions
+  pmin(rep(powers_of_two, each = exp_steps) * fractions, .Machine$double.xmax)
 })
-
-# Horner's rule, highest power first.
-polynomial <- function(coefficients, x) {
-  value <- coefficients[[1L]]
-  for (coefficient in coefficients[-1L]) {
-    value <- value * x + coefficient
-  }
-  value
-}
 
 power_of_two_above <- function(x) powers_of_two[[sum(powers_of_two <= x) + 1L]]
 
@@ -37,28 +27,32 @@ clamp <- function(x, low, high) {
   x
 }
 
-# exp(x) within 2 ulp, after `x` is clamped to [-limit, limit].
+# exp(x) within 2 ulp, after `x` is clamped to [-limit, limit]; NULL where it cannot be outside.
+# The series are written out here and in the log, since R then needs no memory for each term.
 portable_exp <- function(x, limit = 746) {
-  x <- clamp(x, -limit, min(limit, 710))
+  if (!is.null(limit)) {
+    x <- clamp(x, -limit, min(limit, 710))
+  }
   k <- x * (exp_steps / ln2) + 0x1.8p52 - 0x1.8p52 # rounds to the nearest whole number
   rest <- x - k * (ln2_high / exp_steps) - k * (ln2_low / exp_steps)
-  ((((1 / 24 * rest + 1 / 6) * rest + 1 / 2) * rest + 1) * rest + 1) *
-    exp_table[k + (1 - lowest_power * exp_steps)]
+  nearest <- exp_table[as.integer(k) + (1L - lowest_power * exp_steps)]
+  (((1 / 24 * rest + 1 / 6) * rest + 1 / 2) * rest + 1) * rest * nearest + nearest
 }
 
 # log(x) within 2 ulp, for positive finite `x` below 2^1023.
 portable_log <- function(x) {
   # The library's log only guesses the power of two; comparisons settle it.
-  power <- log(x) / ln2 + 0x1.8p52 - 0x1.8p52
-  mantissa <- x / powers_of_two[power + (1 - lowest_power)]
-  if (min(mantissa) < sqrt_half || max(mantissa) >= 2 * sqrt_half) {
-    power <- power - (mantissa < sqrt_half) + (mantissa >= 2 * sqrt_half)
-    mantissa <- x / powers_of_two[power + (1 - lowest_power)]
+  power <- log(x) * (1 / ln2) + 0x1.8p52 - 0x1.8p52
+  f <- x / powers_of_two[as.integer(power) + (1L - lowest_power)] - 1
+  if (min(f) < sqrt_half - 1 || max(f) >= 2 * sqrt_half - 1) {
+    power <- power - (f < sqrt_half - 1) + (f >= 2 * sqrt_half - 1)
+    f <- x / powers_of_two[power + (1L - lowest_power)] - 1
   }
-  f <- mantissa - 1
   s <- f / (2 + f)
-  square <- s * s
-  power * ln2_high + (f - s * (f - square * polynomial(log_series, square)) + power * ln2_low)
+  z <- s * s
+  series <- (((2 / 21 * z + 2 / 19) * z + 2 / 17) * z + 2 / 15) * z + 2 / 13
+  series <- (((((series * z + 2 / 11) * z + 2 / 9) * z + 2 / 7) * z + 2 / 5) * z + 2 / 3) * z
+  power * ln2_high + (f - s * (f - series) + power * ln2_low)
 }
 
 # log(1 + x), with what the addition rounded away put back.

@@ -5,7 +5,15 @@ max_passes <- 24L
 
 # Pool neighbours until the rates rise strictly. Returns each block's end, rows and events.
 pool_violators <- function(n, events) {
-  ends <- seq_along(n)
+  if (length(n) <= block_size) {
+    return(pool_in_passes(seq_along(n), n, events))
+  }
+  # Pooling may be done in any order, so start with stretches that fit the cache.
+  stretches <- lapply(block_positions(length(n)), function(i) pool_in_passes(i, n[i], events[i]))
+  do.call(pool_in_passes, do.call(Map, c(f = c, stretches)))
+}
+
+pool_in_passes <- function(ends, n, events) {
   for (pass in seq_len(max_passes)) {
     rate <- events / n
     kept <- which(rate < c(rate[-1L], Inf))

@@ -32,6 +32,15 @@ normal_far_tail <- list(
   )
 )
 
+# Horner's rule, highest power first.
+polynomial <- function(coefficients, x) {
+  value <- coefficients[[1L]]
+  for (coefficient in coefficients[-1L]) {
+    value <- value * x + coefficient
+  }
+  value
+}
+
 # The z for which a standard normal lies in [-z, z] with probability `level`.
 critical_value <- function(level) {
   ratio <- function(part, x, factor = 1) {

@@ -1,23 +1,22 @@
 # Sums that do not depend on the language: R adds in long double, and NumPy pairwise.
 
-# Sum each vector of `terms(block)` over all blocks, in a fixed order.
+# Sum each vector of `terms(positions)` over the blocks of `size` positions, in a fixed order.
 # The blocks are added elementwise, and the result is folded in halves.
-ordered_sums <- function(terms, blocks) {
+ordered_sums <- function(terms, size) {
+  width <- 1L
+  while (width < min(size, block_size)) width <- 2L * width
   total <- NULL
-  for (block in blocks) {
-    values <- terms(block)
-    size <- length(values[[1L]])
-    width <- if (is.null(total)) power_of_two_above(size - 1 / 2) else length(total[[1L]])
-    if (size < width) {
-      values <- lapply(values, c, numeric(width - size))
+  for (positions in block_positions(size)) {
+    values <- terms(positions)
+    if (length(positions) < width) {
+      values <- lapply(values, c, numeric(width - length(positions)))
     }
     total <- if (is.null(total)) values else Map(`+`, total, values)
   }
   sums <- length(total)
   total <- do.call(rbind, total)
-  while (length(total) > sums) {
-    half <- length(total) / 2
-    total <- total[1:half] + total[(half + 1):(2 * half)]
+  while ((half <- length(total) %/% 2L) >= sums) {
+    total <- total[1L:half] + total[(half + 1L):(2L * half)]
   }
   as.vector(total)
 }
@@ -37,20 +36,22 @@ ordered_sum <- function(values) {
 # weights therefore give the bits of repeated values. Peeling stops when what is left cannot reach
 # the last bit of any total.
 sums_by_run <- function(x, weight, ends) {
-  rows <- if (is.null(weight)) increments(ends) else totals_by_run(weight, ends)
-  total <- numeric(length(ends))
+  rows <- rows_by_run(weight, ends)
+  total_of <- function(part) totals_by_run(if (is.null(weight)) part else part * weight, ends)
+  top <- power_of_two_above(max(max(x), -min(x)) * sum(rows))
+  total <- total_of(x + 3 * top - 3 * top)
   repeat {
-    largest <- max(max(x), -min(x))
-    if (largest == 0) {
+    # Each part is formed twice, so that R need not keep it: long vectors slow its collector.
+    finer <- power_of_two_above(top * sum(rows) * 0x1p-52)
+    total <- total + total_of(x - (x + 3 * top - 3 * top) + 3 * finer - 3 * finer)
+    if (all(2 * finer * rows <= abs(total))) {
       return(total)
     }
-    top <- power_of_two_above(largest * sum(rows))
-    part <- x + 3 * top - 3 * top
-    total <- total + totals_by_run(if (is.null(weight)) part else part * weight, ends)
-    if (all(2 * top * rows <= abs(total))) {
+    x <- x - (x + 3 * top - 3 * top)
+    if (all(x == x + 3 * finer - 3 * finer)) {
       return(total)
     }
-    x <- x - part
+    top <- finer
   }
 }
 

@@ -23,13 +23,13 @@ fit_platt <- function(outcome, prob = NULL, smooth_targets = FALSE, engine = "po
   others <- counts$size - events
   targets <- if (smooth) c(1 / (others + 2), (events + 1) / (events + 2)) else c(0, 1)
 
+  model <- model_of(counts, line_design(units), targets = targets)
+  solution <- solve_logistic(model, c(start, 0))
   if (engine == "glm") {
-    native <- fit_glm(counts, units, targets)
+    native <- fit_glm(counts, units, targets, solution)
     solution <- list(coef = native$coefficients, covariance = summary(native)$cov.unscaled)
     extras <- list(deviance = native$deviance, native = native)
   } else {
-    model <- model_of(counts, line_design(units), targets = targets)
-    solution <- solve_logistic(model, c(start, 0))
     deviance <- logistic_deviance(model, solution$coef)
     if (smooth) { # less the deviance of fitting the targets themselves
       entropy <- targets * portable_log(targets) + (1 - targets) * log1p_minus(targets)
@@ -40,7 +40,8 @@ fit_platt <- function(outcome, prob = NULL, smooth_targets = FALSE, engine = "po
   new_calibrator("platt", counts, to_line(solution, units), extras)
 }
 
-fit_glm <- function(counts, units, targets) {
+# The library takes full steps, and diverges on rare events, so it starts near the answer.
+fit_glm <- function(counts, units, targets, near) {
   rows <- counts_to_rows(counts)
   data <- list(response = targets[rows$is_event + 1L], x = (rows$score - units$centre) / units$scale)
   frequency <- rows$weight
@@ -52,7 +53,7 @@ fit_glm <- function(counts, units, targets) {
     ))
   }
   # The standard errors belong to the iteration before the last, so start again from the end.
-  native <- fit(fit(c(overall_logit(counts), 0))$coefficients)
+  native <- fit(fit(near$coef * (63 / 64))$coefficients)
   if (!native$converged || anyNA(native$coefficients)) {
     stop_no_estimate("the fit did not converge")
   }

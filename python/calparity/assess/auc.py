@@ -29,12 +29,13 @@ def delong_error(event_squares: float, other_squares: float, events: float, othe
 
 
 def auc_and_error(counts: ScoreCounts) -> tuple[float, float]:
-    data = list(blocks(counts.n, counts.events, *placements(counts)))
-    auc = ordered_sums(lambda _, events, below, __: [events * below], data)[0] / counts.total_events
+    def terms(n: Floats, events: Floats, below: Floats, above: Floats) -> list[Floats]:
+        # Each class's placements have the AUC as their mean. Their squares are taken about 1,
+        # where a good model's lie, so that little cancels.
+        return [events * below, events * np.square(1 - below), (n - events) * np.square(1 - above)]
 
-    def squares(n: Floats, events: Floats, below: Floats, above: Floats) -> list[Floats]:
-        return [events * np.square(below - auc), (n - events) * np.square(above - auc)]
-
-    of_events, of_others = ordered_sums(squares, data)
-    others = counts.size - counts.total_events
-    return float(auc), delong_error(of_events, of_others, counts.total_events, others)
+    sums = ordered_sums(terms, blocks(counts.n, counts.events, *placements(counts)))
+    auc = sums[0] / counts.total_events
+    sizes = np.array([counts.total_events, counts.size - counts.total_events])
+    squares = np.maximum(sums[1:] - sizes * np.square(1 - auc), 0)
+    return float(auc), delong_error(*squares, *sizes)

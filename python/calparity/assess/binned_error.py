@@ -17,8 +17,8 @@ def binned_errors(counts: ScoreCounts, ends: Ints, resamples: int, seed: int) ->
     ends = ends[occupied(ends)]
     narrow = np.union1d(ends, counts.score.searchsorted(NARROW_EDGES, side="right"))
     narrow = narrow[narrow > 0]
-    bins, cells = pool(counts, ends), pool(counts, narrow)
-    members = narrow.searchsorted(ends, side="right")
+    cells, members = pool(counts, narrow), narrow.searchsorted(ends, side="right")
+    bins = pool(cells, members)
     drawn = np.add.reduceat(draw_events(cells.n, cells.score, resamples, seed), run_starts(members))
     gaps = np.abs(np.column_stack((bins.events, drawn)) - (bins.n * bins.score)[:, None])
     return {"ece": ordered_sum(gaps) / counts.size, "mce": (gaps / bins.n[:, None]).max(axis=0)}

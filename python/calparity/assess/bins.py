@@ -34,8 +34,10 @@ def bin_ends(counts: ScoreCounts, edges: Floats) -> Ints:
 
 def group_ends(counts: ScoreCounts, groups: int) -> Ints:
     """Where each group ends among the scores. Tied rows follow their middle rank."""
+    first_rank = np.ceil(np.arange(1, groups + 1) * counts.size / groups)  # of the next group
+    if counts.weight is None:
+        return first_rank.astype(np.int64)
     ranks = np.cumsum(counts.n)
-    first_rank = np.ceil(np.arange(1, groups + 1) * ranks[-1] / groups)  # of the next group
     holder = np.minimum(ranks.searchsorted(first_rank, side="right"), len(ranks) - 1)
     middle = np.floor(ranks[holder] - (counts.n[holder] + 1) / 2)
     ends: Ints = holder + (middle < first_rank)

@@ -16,7 +16,14 @@ from calparity.data.options import check_whole, z_for
 from calparity.errors import NoEstimateError
 from calparity.numerics.blocks import Floats, blockwise
 from calparity.numerics.elementary import expit, logit
-from calparity.numerics.logistic import Columns, Design, Logistic, Solution, linear_predictor
+from calparity.numerics.logistic import (
+    Columns,
+    Design,
+    Logistic,
+    Solution,
+    linear_predictor,
+    times_column,
+)
 from calparity.numerics.quantile import quantiles
 from calparity.numerics.sums import ordered_sum
 
@@ -39,9 +46,7 @@ class Spline:
     def standard_error(self, x: Floats) -> Floats:
         columns = self.design(x)
         products = [linear_predictor(row, columns) for row in self.solution.covariance]
-        variance = ordered_sum(
-            p if c is None else p * c for p, c in zip(products, columns, strict=True)
-        )
+        variance = ordered_sum(map(times_column, products, columns))
         return np.broadcast_to(np.sqrt(np.maximum(variance, 0)), x.shape)
 
 

@@ -18,7 +18,23 @@ R_PACKAGE = _PACKAGE / "r" if (_PACKAGE / "r").is_dir() else _PACKAGE.parents[1]
 
 NEGLIGIBLE = 1e-300
 TEXT_COLUMNS = frozenset(
-    ["model", "model_a", "model_b", "subgroup", "table", "metric", "grade", "method", "rule", "note", "calibModelVar", "bin", "event", "positive", "printed"]
+    [
+        "model",
+        "model_a",
+        "model_b",
+        "subgroup",
+        "table",
+        "metric",
+        "grade",
+        "method",
+        "rule",
+        "note",
+        "calibModelVar",
+        "bin",
+        "event",
+        "positive",
+        "printed",
+    ]
 )
 
 

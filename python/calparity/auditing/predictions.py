@@ -105,7 +105,9 @@ def _query_parquet(files: list[str], options: Options) -> Any:
         with duckdb.connect(config=settings) as connection:
             connection.execute(f"SET enable_progress_bar = {sys.stdout.isatty()}")
             try:
-                relation = connection.read_parquet(patterns, union_by_name=True)
+                relation = connection.read_parquet(
+                    patterns, union_by_name=True, hive_partitioning=True
+                )
                 return query_cells(
                     relation, options.roles, options.event, options.digits, options.drop_missing
                 )

@@ -40,7 +40,8 @@ def _matrix(table: pd.DataFrame) -> list[str]:
         "Prediction",
         *(label.ljust(widest).rjust(max(10, widest + 2)) for label in table.index),
     ]
-    columns = [[label, *map(str, table[label])] for label in table]
+    digits = len(str(table.to_numpy().max()))
+    columns = [[label, *(f"{count:{digits}}" for count in table[label])] for label in table]
     lines = [
         " ".join(
             [stub.ljust(len(stubs[1])), *(column[i].rjust(_widest(column)) for column in columns)]
@@ -55,7 +56,12 @@ def _widest(texts: list[str]) -> int:
 
 
 def _alone(value: float) -> str:
-    return "NaN" if math.isnan(value) else _together([round(value, DIGITS) + 0.0], 15)[0]
+    if math.isnan(value):
+        return "NaN"
+    # R's `round` takes the nearer candidate as measured in doubles, and the even one in a tie.
+    steps = math.floor(value * 10**DIGITS), math.ceil(value * 10**DIGITS)
+    nearest = min(steps, key=lambda step: (abs(step / 10**DIGITS - value), step % 2))
+    return _together([nearest / 10**DIGITS], 15)[0]
 
 
 def _together(values: list[float], digits: int) -> list[str]:

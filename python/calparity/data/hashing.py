@@ -13,8 +13,9 @@ MISSING_BITS = 0x7FF8000000000000
 
 def bits(values: Any) -> NDArray[np.uint64]:
     """Each number's bits as a little-endian double, with -0 as 0 and one pattern for missing."""
-    numbers = np.asarray(values, np.float64).ravel() + 0.0
-    return np.where(np.isnan(numbers), MISSING_BITS, numbers.view(np.uint64)).astype("<u8")
+    numbers = np.asarray(values, np.float64).ravel()
+    patterns = np.where(numbers == 0, 0, numbers.view(np.uint64))
+    return np.where(np.isnan(numbers), MISSING_BITS, patterns).astype("<u8")
 
 
 def hash_numbers(vectors: Iterable[Any]) -> str:

@@ -58,8 +58,10 @@ def query_cells(
     """
     nw = import_extra("narwhals", "large")
     frame = nw.from_native(table).lazy()
+    names = frame.collect_schema().names()
+    stored = {name: f"column{find_column(names, name)}" for name in roles.names}
+    frame = nw.from_native(_numbered_columns(frame, len(names)))
     schema = frame.collect_schema()
-    stored = {name: schema.names()[find_column(schema.names(), name)] for name in roles.names}
     size = None if digits is None else grid_size(digits)
 
     def number(name: str) -> Any:
@@ -87,9 +89,7 @@ def query_cells(
             .then(-1.0)
             .otherwise(nw.when(weight >= 0).then(1.0))
         )
-    aliases = {
-        f"key{i}": key for i, key in enumerate(keys.values())
-    }  # users' names stay out of SQL
+    aliases = {f"key{i}": key for i, key in enumerate(keys.values())}
 
     def grouped(frame: Any) -> Any:
         totals = nw.len().alias("rows"), nw.col("weight").sum()
@@ -116,3 +116,13 @@ def query_cells(
     except BadValuesError as error:
         raise InputError(error.describe(rows[error.bad].sum(), "")) from None
     return checked, total[checked.index], (int(rows.sum()), int(rows[checked.index].sum()))
+
+
+def _numbered_columns(frame: Any, count: int) -> Any:
+    """Rename by position: engines take the dots and quotes in users' names for syntax."""
+    native, names = frame.to_native(), [f"column{i}" for i in range(count)]
+    if frame.implementation.is_duckdb():
+        return native.project(", ".join(f"#{i + 1} AS {name}" for i, name in enumerate(names)))
+    if frame.implementation.is_spark_like():
+        return native.toDF(*names)
+    return frame.rename(dict(zip(frame.collect_schema().names(), names, strict=True)))

@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
 
 from calparity.data.cells import parse_numbers
 from calparity.data.options import check_flag
-from calparity.data.sheets import Dialect, file_kind, find_column, open_sheet
+from calparity.data.sheets import Dialect, Sheet, file_kind, find_column, open_bytes, open_sheet
 from calparity.data.table import Roles, as_names, check_table
 from calparity.errors import BadValuesError, InputError
 from calparity.numerics.blocks import Ints
@@ -96,15 +98,45 @@ def _read_sheet(
 ) -> tuple[Sequence[str], list[Any], Ints]:
     with open_sheet(path, names, dialect) as sheet:
         found = [find_column(sheet.names, name) for name in names or sheet.names if name or names]
-        chunks: list[list[Any]] = [[] for _ in found]
-        lines = [np.empty(0, np.int64)]
-        while records := list(islice(sheet.records, BATCH_ROWS)):
-            rows = {record[0]: cells for record in records if (cells := sheet.cells(record))}
-            lines.append(np.fromiter(rows, np.int64))
-            for chunk, i in zip(chunks, found, strict=True):
-                chunk.append(text_column([cells[i] for cells in rows.values()], sheet.names[i]))
-    columns = [pa.chunked_array(chunk, pa.string()) for chunk in chunks]
-    return names or [sheet.names[i] for i in found], columns, np.concatenate(lines)
+        columns, lines = _read_regular(path, sheet, found) or _read_records(sheet, found)
+    return names or [sheet.names[i] for i in found], columns, lines
+
+
+def _read_regular(path: Path, sheet: Sheet, found: list[int]) -> tuple[list[Any], Ints] | None:
+    """Arrow's far faster reader, where every line below the header is one whole row."""
+    if file_kind(path) != "text":
+        return None
+    with open_bytes(path) as file:
+        data = file.read()
+    top, keys = sheet.top[-1][0], list(map(str, range(len(sheet.names))))
+    text = csv.ConvertOptions(
+        column_types=dict.fromkeys(keys, pa.string()), include_columns=[keys[i] for i in found]
+    )
+    encoding = "utf8" if sheet.encoding == "utf_8" else sheet.encoding
+    layout = csv.ReadOptions(skip_rows=top, column_names=keys, encoding=encoding)
+    try:
+        table = csv.read_csv(
+            pa.py_buffer(data), layout, csv.ParseOptions(delimiter=sheet.sep), text
+        )
+    except (ValueError, UnicodeError):
+        return None
+    lines = np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")) + (data[-1:] != b"\n")
+    # An empty cell may be part of a blank row, and a space may stand before a quote.
+    starts = [pc.min(column).as_py() or " " for column in table.columns]
+    if top + len(table) != lines or min(starts, default=" ")[0] <= " ":
+        return None
+    return table.columns, np.arange(top, lines) + 1
+
+
+def _read_records(sheet: Sheet, found: list[int]) -> tuple[list[Any], Ints]:
+    chunks: list[list[Any]] = [[] for _ in found]
+    lines = [np.empty(0, np.int64)]
+    while records := list(islice(sheet.records, BATCH_ROWS)):
+        rows = {record[0]: cells for record in records if (cells := sheet.cells(record))}
+        lines.append(np.fromiter(rows, np.int64))
+        for chunk, i in zip(chunks, found, strict=True):
+            chunk.append(text_column([cells[i] for cells in rows.values()], sheet.names[i]))
+    return [pa.chunked_array(chunk, pa.string()) for chunk in chunks], np.concatenate(lines)
 
 
 def text_column(cells: list[str], name: str) -> Any:

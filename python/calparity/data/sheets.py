@@ -104,7 +104,7 @@ def open_sheet(path: Path, wanted: Sequence[str], dialect: Dialect) -> Iterator[
         yield _workbook_sheet(path, wanted, dialect.skip)
         return
     try:
-        with _open_bytes(path) as file:
+        with open_bytes(path) as file:
             encoding = dialect.encoding or _detect_encoding(file)
             # Bytes that do not decode survive a round trip, and matter only in the columns read.
             lines = io.TextIOWrapper(file, encoding, errors="surrogateescape", newline="")
@@ -119,7 +119,7 @@ def open_sheet(path: Path, wanted: Sequence[str], dialect: Dialect) -> Iterator[
         raise InputError(f'"{path}" is damaged or cut short ({error}). Export it again.') from None
 
 
-def _open_bytes(path: Path) -> Any:
+def open_bytes(path: Path) -> Any:
     with path.open("rb") as file:
         compressed = file.read(2) == b"\x1f\x8b"
     return gzip.open(path) if compressed else path.open("rb")
@@ -187,7 +187,7 @@ def _sheet(
         raise InputError("The file is empty. Export it again, with a header and its rows.")
     top = list(islice(records, 1 - score[-1]))
     names = [name.strip() for name in top[-1][1]]
-    rows = [cells for _, cells, _ in head[len(top) : -1] or head[len(top) :] if any(cells)]
+    rows = [cells for _, cells, _ in head[len(top) :] if any(cells)]
     # R's write.table gives its row names no heading.
     longer = all(len(cells) == len(names) + 1 for cells in rows) and any(row[-1] for row in rows)
     if longer and len({cells[0] for cells in rows}) == len(rows):
@@ -199,7 +199,7 @@ def _workbook_sheet(path: Path, wanted: Sequence[str], skip: int) -> Sheet:
     calamine = import_extra("python_calamine", "excel")
     try:
         with path.open("rb") as file:
-            book = calamine.CalamineWorkbook.from_filelike(file)
+            book = calamine.CalamineWorkbook.from_filelike(file, load_merged_cells=False)
             sheets = {
                 name: [
                     (line, list(map(_workbook_text, row)), "")

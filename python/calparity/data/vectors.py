@@ -45,7 +45,7 @@ def as_vector(values: Any, name: str) -> Any:
         array = np.asarray(values, dtype=object)  # or a NaN among labels would become "nan"
     if array.ndim > 1 and array.size != len(array):
         raise InputError(f"`{name}` has several columns. Pass one: for scores, the event's.")
-    array = array.reshape(-1)
+    array = array.reshape(-1).astype(array.dtype.newbyteorder("="), copy=False)
     if array.dtype.kind == "i" and array.size and array.min() == R_MISSING_INTEGER:
         return np.where(array == R_MISSING_INTEGER, np.nan, array)
     return array

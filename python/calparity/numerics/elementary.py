@@ -1,6 +1,7 @@
 """exp and log from IEEE 754 operations alone, since libraries differ in the last bit."""
 
 import math
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,7 +17,7 @@ SQRT_HALF = math.sqrt(0.5)
 
 STEPS = 256  # table entries for each doubling of exp
 LOWEST_POWER = -1077
-EXP_SERIES = (1 / 24, 1 / 6, 1 / 2, 1.0, 1.0)
+EXP_SERIES = (1 / 24, 1 / 6, 1 / 2, 1.0)
 LOG_SERIES = tuple(2 / odd for odd in range(21, 1, -2))
 
 
@@ -30,7 +31,7 @@ def polynomial(coefficients: Sequence[float], x: Any) -> Any:
 
 
 def power_of_two_above(x: float) -> float:
-    return math.ldexp(1.0, math.frexp(x)[1])
+    return math.ldexp(1.0, math.frexp(x)[1] if x else -1074)
 
 
 def _exp_table() -> Floats:
@@ -40,7 +41,7 @@ def _exp_table() -> Floats:
         fractions = 1 + fractions * x / term
     with np.errstate(over="ignore", under="ignore"):
         powers = np.ldexp(1.0, np.arange(LOWEST_POWER, 1025))
-        return (powers[:, None] * fractions).ravel()
+        return np.minimum(powers[:, None] * fractions, sys.float_info.max).ravel()
 
 
 EXP_TABLE = _exp_table()
@@ -55,8 +56,8 @@ def exp(x: Floats, limit: float = 746.0) -> Floats:
     x = clamp(x, -limit, min(limit, 710.0))
     k = np.rint(x * (STEPS / LN2))
     rest = x - k * (LN2_HIGH / STEPS) - k * (LN2_LOW / STEPS)
-    value: Floats = polynomial(EXP_SERIES, rest)
-    value *= EXP_TABLE.take(k.astype(np.intp) - LOWEST_POWER * STEPS)
+    nearest = EXP_TABLE.take(k.astype(np.intp) - LOWEST_POWER * STEPS)
+    value: Floats = polynomial(EXP_SERIES, rest) * rest * nearest + nearest
     return value
 
 

@@ -2,7 +2,15 @@
 
 import numpy as np
 
-from calparity.numerics.blocks import Floats, Ints, blockwise, run_starts, totals_by_run
+from calparity.numerics.blocks import (
+    BLOCK,
+    Floats,
+    Ints,
+    blocks,
+    blockwise,
+    run_starts,
+    totals_by_run,
+)
 from calparity.numerics.elementary import clamp
 from calparity.numerics.search import count_at_or_below
 
@@ -13,6 +21,14 @@ MAX_PASSES = 24
 def pool_violators(n: Floats, events: Floats) -> tuple[Ints, Floats, Floats]:
     """Pool neighbours until the rates rise strictly. Returns each block's end, rows and events."""
     ends = np.arange(1, len(n) + 1)
+    if len(n) <= BLOCK:
+        return _pool_in_passes(ends, n, events)
+    # Pooling may be done in any order, so start with stretches that fit the cache.
+    stretches = [_pool_in_passes(*block) for block in blocks(ends, n, events)]
+    return _pool_in_passes(*map(np.concatenate, zip(*stretches, strict=True)))
+
+
+def _pool_in_passes(ends: Ints, n: Floats, events: Floats) -> tuple[Ints, Floats, Floats]:
     for _ in range(MAX_PASSES):
         rate = events / n
         rises = np.flatnonzero(rate[:-1] < rate[1:])

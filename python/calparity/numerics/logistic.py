@@ -1,9 +1,9 @@
 """The one logistic solver: Newton's method, which for this model is IRLS."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -18,9 +18,8 @@ Columns = Sequence[Floats | None]
 Design = Callable[[Floats], Columns]
 
 TOLERANCE = 2.0**-34
-COARSE_CELLS = 8192
-MAX_STEPS = 100
-MAX_HALVINGS = 60
+POOLED_CELLS = 8192
+MAX_STEPS = 150
 
 
 @dataclass(frozen=True)
@@ -45,104 +44,127 @@ class Logistic:
     targets: tuple[float, float] = (0.0, 1.0)
 
     def solve(self, start: Sequence[float]) -> Solution:
-        coef = np.array(start)
         if len(self.x) > BLOCK:
-            # A fit on pooled cells lands so close that all rows are visited only once or twice.
             with suppress(NoEstimateError):
-                coef = self._pooled()._newton(coef).coef
-        return self._newton(coef)
+                return self._solve_from_pooled(np.array(start))
+        return self._newton(np.array(start))
 
     def deviance(self, coef: Floats) -> float:
         """Minus twice the log likelihood."""
-        return _deviance(coef, self._blocks())
+        return float(ordered_sums(partial(_deviances, coef), self._blocks())[0])
+
+    def _newton(self, coef: Floats, at: tuple[Floats, Floats] | None = None) -> Solution:
+        gradient, information = at or self._derivatives(coef)
+        step = None
+        for _ in range(MAX_STEPS):
+            if step is None:
+                covariance = _inverse(information)
+                step = _product(covariance, gradient)
+                if self._is_small(step, coef, TOLERANCE):
+                    return Solution(coef + step, covariance)
+            gradient, information = self._derivatives(coef + step)
+            # The likelihood is concave, so a step that stops short of the summit has climbed.
+            if self._is_small(step, coef, 1 / 4) or ordered_sum(gradient * step) >= 0:
+                coef, step = coef + step, None
+            else:
+                step = step / 2
+        raise NoEstimateError("the fit did not converge")
+
+    def _solve_from_pooled(self, start: Floats) -> Solution:
+        """A fit on pooled cells lands so close that one visit to all rows usually suffices."""
+        pooled = self._pooled()
+        coef = pooled._newton(start).coef
+        gradient, information = at = self._derivatives(coef)
+        step = _product(_inverse(information), gradient)
+        arrived = ordered_sum(gradient * step) <= TOLERANCE * information[0]
+        if not (arrived and self._is_small(step, coef, 2.0**-10)):
+            return self._newton(coef, at)
+        # The cells tell how the information changes over so short a step. Using its value at the
+        # middle leaves an error of the order of the step cubed.
+        change = pooled._derivatives(coef + step)[1] - pooled._derivatives(coef)[1]
+        step = _product(_inverse(information + change / 2), gradient)
+        return Solution(coef + step, _inverse(information + change))
 
     def _pooled(self) -> "Logistic":
-        ends = np.arange(1, COARSE_CELLS + 1) * len(self.x) // COARSE_CELLS
-        starts = run_starts(ends)
-        middle = self.x[(starts + ends - 1) // 2] / 2 + self.x[(starts + ends) // 2] / 2
+        t = np.arange(1, POOLED_CELLS + 1) / POOLED_CELLS
+        # Cells hold fewer scores in the tails, where the scores lie further apart.
+        ends = np.unique(np.ceil(t * t * (3 - 2 * t) * len(self.x)).astype(np.int64))
+        both = run_starts(ends) + ends
+        middle = self.x[(both - 1) // 2] / 2 + self.x[both // 2] / 2
         n, events = totals_by_run(self.n, ends), totals_by_run(self.events, ends)
-        return Logistic(self.design, middle, n, events, self.offset, self.targets)
+        return replace(self, x=middle, n=n, events=events)
 
-    def _blocks(self) -> list[tuple[Any, ...]]:
-        low, high = self.targets
-        return [
-            (
-                self.design(x),
-                x if self.offset else None,
-                n,
-                events if high - low == 1 else events * high + (n - events) * low,
-            )
-            for x, n, events in blocks(self.x, self.n, self.events)
-        ]
-
-    def _newton(self, coef: Floats) -> Solution:
-        data = self._blocks()
-        extent = np.array(
-            [1.0 if end is None else np.abs(end).max() for end in self.design(self.x[[0, -1]])]
+    def _is_small(self, step: Floats, coef: Floats, share: float) -> bool:
+        return bool(
+            (np.abs(step) * self._extent <= share * (1 + np.abs(coef) * self._extent)).all()
         )
-        deviance = None
-        for _ in range(MAX_STEPS):
-            sums = ordered_sums(partial(_derivatives, coef), data)
-            covariance = _inverse(sums[len(coef) :], len(coef))
-            step = ordered_sum(covariance * sums[: len(coef), None])
-            if (np.abs(step) * extent <= TOLERANCE * (1 + np.abs(coef) * extent)).all():
-                return Solution(coef + step, covariance)
-            # A step that moves no linear predictor by more than 1 always improves the fit.
-            if ordered_sum(np.abs(step) * extent) <= 1:
-                coef, deviance = coef + step, None
-            else:
-                coef, deviance = _damped(coef, step, deviance or _deviance(coef, data), data)
-        raise NoEstimateError("the fit did not converge")
+
+    @cached_property
+    def _extent(self) -> Floats:
+        at_ends = self.design(self.x[[0, -1]])
+        return np.array([1.0 if column is None else np.abs(column).max() for column in at_ends])
+
+    def _derivatives(self, coef: Floats) -> tuple[Floats, Floats]:
+        """The gradient, and the information matrix's lower triangle by rows."""
+        sums = ordered_sums(partial(_derivative_terms, coef), self._blocks())
+        return sums[: len(coef)], sums[len(coef) :]
+
+    def _blocks(self) -> Iterable[tuple[Any, ...]]:
+        if len(self.x) <= BLOCK:
+            return [self._only_block]
+        return (self._block(*block) for block in blocks(self.x, self.n, self.events))
+
+    @cached_property
+    def _only_block(self) -> tuple[Any, ...]:
+        return self._block(self.x, self.n, self.events)
+
+    def _block(self, x: Floats, n: Floats, events: Floats) -> tuple[Any, ...]:
+        low, high = self.targets
+        response = events if low == 0 else events * high + (n - events) * low
+        return self.design(x), x if self.offset else None, n, response
 
 
 def linear_predictor(coef: Floats, columns: Columns, offset: Floats | None = None) -> Any:
-    terms = [b if column is None else b * column for b, column in zip(coef, columns, strict=True)]
+    terms = [times_column(b, column) for b, column in zip(coef, columns, strict=True)]
     return ordered_sum(terms if offset is None else [*terms, offset])
 
 
-def _times(values: Floats, column: Floats | None) -> Floats:
+def times_column(values: Any, column: Floats | None) -> Any:
     return values if column is None else values * column
 
 
-def _derivatives(
+def _derivative_terms(
     coef: Floats, columns: Columns, offset: Floats | None, n: Floats, events: Floats
 ) -> list[Floats]:
-    """The terms of the gradient, then of the information matrix's lower triangle by rows."""
-    odds_against = exp(linear_predictor(-coef, columns, None if offset is None else -offset), 700)
+    minus_eta = linear_predictor(-coef, columns, None if offset is None else -offset)
+    odds_against = exp(minus_eta, 700)
     fitted = 1 / (1 + odds_against)
     against = odds_against * fitted
     residual = events * against - (n - events) * fitted
     weight = n * fitted * against
-    terms = [_times(residual, column) for column in columns]
+    terms = [times_column(residual, column) for column in columns]
     for i, column in enumerate(columns):
-        weighted = _times(weight, column)
-        terms += [_times(weighted, other) for other in columns[: i + 1]]
+        weighted = times_column(weight, column)
+        terms += [times_column(weighted, other) for other in columns[: i + 1]]
     return terms
 
 
-def _deviance(coef: Floats, data: list[tuple[Any, ...]]) -> float:
-    def terms(columns: Columns, offset: Floats | None, n: Floats, events: Floats) -> list[Floats]:
-        eta = linear_predictor(coef, columns, offset)
-        size = np.abs(eta)
-        return [2 * n * log1p(exp(-size)) + events * (size - eta) + (n - events) * (size + eta)]
-
-    return float(ordered_sums(terms, data)[0])
-
-
-def _damped(
-    coef: Floats, step: Floats, deviance: float, data: list[tuple[Any, ...]]
-) -> tuple[Floats, float]:
-    """Halve the step until the deviance does not rise by more than rounding can explain."""
-    for _ in range(MAX_HALVINGS):
-        reached = _deviance(coef + step, data)
-        if reached <= deviance * (1 + 2.0**-40):
-            return coef + step, reached
-        step = step / 2
-    raise NoEstimateError("the fit did not converge")
+def _deviances(
+    coef: Floats, columns: Columns, offset: Floats | None, n: Floats, events: Floats
+) -> list[Floats]:
+    eta = linear_predictor(coef, columns, offset)
+    size = np.abs(eta)
+    return [2 * n * log1p(exp(-size)) + events * (size - eta) + (n - events) * (size + eta)]
 
 
-def _inverse(triangle: Floats, size: int) -> Floats:
+def _product(matrix: Floats, vector: Floats) -> Floats:
+    result: Floats = ordered_sum(matrix * vector[:, None])
+    return result
+
+
+def _inverse(triangle: Floats) -> Floats:
     """Invert a positive definite matrix by sweeping, since LAPACK's rounding is not portable."""
+    size = int((2 * len(triangle)) ** 0.5)
     matrix = np.empty((size, size))
     for i in range(size):
         matrix[i, : i + 1] = matrix[: i + 1, i] = triangle[i * (i + 1) // 2 :][: i + 1]

@@ -1,6 +1,7 @@
 """Sums that do not depend on the language: NumPy adds pairwise, and R in long double."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -46,14 +47,17 @@ def sums_by_run(x: Floats, weight: Floats | None, ends: Ints) -> Floats:
     rows = np.diff(ends, prepend=0) if weight is None else totals_by_run(weight, ends)
     all_rows = float(rows.sum())
     total = np.zeros(len(ends))
-    while largest := float(max(x.max(), -x.min())):
-        ceiling = power_of_two_above(largest * all_rows)
+    ceiling = power_of_two_above(float(max(x.max(), -x.min())) * all_rows)
+    for peeled in count():
         part = x + 3 * ceiling
         part -= 3 * ceiling
         total += totals_by_run(part if weight is None else part * weight, ends)
         if (2 * ceiling * rows <= np.abs(total)).all():
             break
         x = np.subtract(x, part, out=part)
+        if peeled and not x.any():
+            break
+        ceiling = power_of_two_above(ceiling * all_rows * 2.0**-52)
     return total
 
 

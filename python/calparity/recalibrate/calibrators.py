@@ -1,5 +1,6 @@
 """Fitted maps from a score to a calibrated probability."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -147,9 +148,13 @@ def log1p_minus(prob: Floats) -> Floats:
     return log1p(-prob)
 
 
-def _with_ends(function: Any, prob: Floats, at_zero: float, at_one: float) -> Floats:
+def _with_ends(
+    function: Callable[[Floats], Floats], prob: Floats, at_zero: float, at_one: float
+) -> Floats:
     """Apply a function that is defined strictly between 0 and 1."""
+    if prob.min() > 0 and prob.max() < 1:
+        return function(prob)
     zero, one = prob == 0, prob == 1
-    values: Floats = function(np.where(zero | one, 0.5, prob))
+    values = function(np.where(zero | one, 0.5, prob))
     values[zero], values[one] = at_zero, at_one
     return values

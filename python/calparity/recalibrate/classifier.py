@@ -35,8 +35,8 @@ class CalibratedClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator): 
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:  # noqa: N803
         y = column_or_1d(y, warn=True)
-        if type_of_target(y, input_name="y", raise_unknown=True) != "binary":
-            raise InputError("Only binary classification is supported. Recode `y` to two labels.")
+        if (kind := type_of_target(y, input_name="y", raise_unknown=True)) != "binary":
+            raise InputError(f"Only binary classification is supported, and `y` is {kind}.")
         weights = None if sample_weight is None else as_frequencies(sample_weight, "sample_weight")
         params = {} if weights is None else {"sample_weight": weights}
         self.estimator_ = clone(self.estimator).fit(X, y, **params)

@@ -41,13 +41,12 @@ def fit_platt(
     events, others = counts.total_events, counts.size - counts.total_events
     targets = (1 / (others + 2), (events + 1) / (events + 2)) if smooth else (0.0, 1.0)
 
-    native = None
+    model = line_model(counts, centre, scale, targets)
+    native, solution = None, model.solve([start, 0.0])
     if engine == "glm":
-        native, solution = _fit_glm(counts, centre, scale, targets)
-        deviance = float(native.deviance)
+        native = _fit_glm(counts, centre, scale, targets, solution)
+        solution, deviance = Solution(native.params, native.cov_params()), float(native.deviance)
     else:
-        model = line_model(counts, centre, scale, targets)
-        solution = model.solve([start, 0.0])
         deviance = model.deviance(solution.coef)
         if smooth:  # less the deviance of fitting the targets themselves
             t = np.array(targets)
@@ -66,8 +65,9 @@ def fit_platt(
 
 
 def _fit_glm(
-    counts: ScoreCounts, centre: float, scale: float, targets: tuple[float, float]
-) -> tuple[Any, Solution]:
+    counts: ScoreCounts, centre: float, scale: float, targets: tuple[float, float], near: Solution
+) -> Any:
+    """The library takes full steps, and diverges on rare events, so it starts near the answer."""
     from statsmodels.genmod.families import Binomial
     from statsmodels.genmod.generalized_linear_model import GLM
 
@@ -77,9 +77,11 @@ def _fit_glm(
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # separation is ruled out, and convergence checked below
         model = GLM(response, design, Binomial(), freq_weights=rows.weight)
-        fit = model.fit(tol_criterion="params", atol=1e-10, rtol=1e-10)
+        fit = model.fit(
+            start_params=near.coef * (63 / 64), tol_criterion="params", atol=1e-10, rtol=1e-10
+        )
         # The standard errors belong to the iteration before the last, so start again from the end.
         fit = model.fit(start_params=fit.params, tol_criterion="params", atol=1e-10, rtol=1e-10)
     if not fit.converged:
         raise NoEstimateError("the fit did not converge")
-    return fit, Solution(fit.params, fit.cov_params())
+    return fit

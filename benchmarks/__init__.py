@@ -1,0 +1,1 @@
+"""Times every function and command beside its fastest peer. Run `make bench`."""

@@ -1,0 +1,48 @@
+"""Time the Python jobs. timing.R does the same for R."""
+
+import re
+import time
+import tracemalloc
+import warnings
+
+import numpy as np
+
+from benchmarks.python_jobs import GROUPS
+
+
+def best_time(call):
+    """The best of at least three runs, or of one if that is slow; and the answer."""
+    times = []
+    while not times or sum(times) < (3 if len(times) < 3 else 0.2):
+        start = time.perf_counter()
+        answer = call()
+        times.append(time.perf_counter() - start)
+    return min(times), np.asarray(answer, float).ravel()
+
+
+def peak_bytes(call):
+    tracemalloc.start()
+    call()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def time_python(data, pattern, too_slow):
+    warnings.simplefilter("ignore")
+    for group in GROUPS:
+        for job, call, peers in group(**data):
+            if not re.search(pattern, job):
+                continue
+            seconds, answer = best_time(call)
+            own = {"job": job, "seconds": seconds, "bytes": peak_bytes(call)}
+            yield own
+            for peer, rival in peers.items():
+                if f"{job}/{peer}" not in too_slow:
+                    peer_seconds, theirs = best_time(rival)
+                    gap = np.abs(answer - theirs) / np.maximum(np.abs(answer), 1)
+                    yield own | {
+                        "peer": peer,
+                        "peer_seconds": peer_seconds,
+                        "gap": gap.max(initial=0),
+                    }

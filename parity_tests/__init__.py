@@ -1,0 +1,1 @@
+"""Python against R, and both against outside references. A missing R fails these tests."""

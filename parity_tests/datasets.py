@@ -1,0 +1,71 @@
+"""The shared data sets. Run as a module to store their fingerprints anew."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import calparity as cp
+from calparity.auditing.record import NUMERICS_VERSION
+from calparity.numerics.stream import RStream
+
+FOLDER = Path(__file__).parents[1] / "shared_data"
+FINGERPRINTS = FOLDER / "fingerprints.json"
+# Each set's audit options.
+AUDITS = {
+    "pima": {"prob": "prob"},
+    "diabetes": {"prob": ["prob", "forest"]},
+    "german_credit": {
+        "prob": ["prob", "forest"],
+        "event": "Bad",
+        "by": "housing",
+        "grade": "grade",
+        "cost_fp": 1,
+        "cost_fn": 5,
+    },
+    "heavy_ties": {"prob": "prob"},
+    "rare_events": {"prob": "prob"},
+    "zeros_and_ones": {"prob": "prob"},
+    "bin_edges": {"prob": "prob"},
+}
+NAMES = list(AUDITS)
+
+
+def path(name):
+    return FOLDER / f"{name}.csv"
+
+
+@cache
+def load(name):
+    """Outcomes as 0 and 1, and the first model's scores."""
+    table = pd.read_csv(path(name), dtype=str)
+    outcome = table["outcome"].isin(["1", "Yes", "Bad"]).to_numpy(np.int64)
+    return outcome, np.array([float(text) for text in table["prob"]])
+
+
+def simulated(rows, seed=1, rate=1.0):
+    """Distinct scores, from arithmetic that gives the same bits on every machine."""
+    u, v = RStream(seed).uniforms(2 * rows).reshape(2, rows)
+    prob = (np.argsort(u) + u) / rows
+    prob = prob * prob * rate
+    return (v < prob * (1.2 - 0.2 * prob)).astype(np.int64), prob
+
+
+def audit_inputs():
+    """What each stored fingerprint is of. The last is large enough for the solver's pooled start."""
+    inputs = {name: (str(path(name)), options) for name, options in AUDITS.items()}
+    outcome, prob = simulated(60_000)
+    return inputs | {
+        "simulated": (pd.DataFrame({"outcome": outcome, "prob": prob}), {"prob": "prob"})
+    }
+
+
+if __name__ == "__main__":
+    prints = {
+        name: cp.audit(source, "outcome", **options).fingerprint
+        for name, (source, options) in audit_inputs().items()
+    }
+    record = {"numerics_version": NUMERICS_VERSION, "fingerprints": prints}
+    FINGERPRINTS.write_text(json.dumps(record, indent=2) + "\n")

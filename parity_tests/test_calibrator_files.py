@@ -1,0 +1,98 @@
+"""A calibrator fitted in one language predicts the same bits in the other."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import calparity as cp
+from parity_tests import datasets
+from parity_tests.bridge import (
+    R,
+    assert_agree,
+    both,
+    call_r,
+    from_r,
+    python_columns,
+    r_columns,
+    to_r,
+)
+from parity_tests.cases import CASES
+
+STORED = Path(__file__).with_name("stored")
+FITS = [case for case in CASES if case.function.startswith("fit_") and "engine" not in case.options]
+SCORES = np.append(np.random.default_rng(1).random(20_000), [0, 1, 5e-324, 1 - 2**-53])
+
+
+@pytest.mark.parametrize("name", ["german_credit", "zeros_and_ones"])
+@pytest.mark.parametrize("case", FITS, ids=str)
+def test_fit_in_one_and_apply_in_the_other(case, name, tmp_path):
+    data = datasets.load(name)
+    fit, r_fit = (
+        getattr(cp, case.function)(*data, **case.options),
+        call_r(case.function, *data, **case.options),
+    )
+    cp.save_calibrator(fit, tmp_path / "python.json")
+    call_r("save_calibrator", r_fit, str(tmp_path / "r.json"))
+    in_r = call_r("load_calibrator", str(tmp_path / "python.json"))
+    in_python = cp.load_calibrator(tmp_path / "r.json")
+    assert_agree(python_columns(in_python), r_columns(in_r), "calibrator")
+    for predicted in (in_python.predict(SCORES), from_r(R.predict(in_r, to_r(SCORES)))):
+        assert_agree({"value": fit.predict(SCORES)}, {"value": predicted}, "predict")
+
+
+def test_a_single_knot_and_the_data_hash_survive_r(tmp_path):
+    path = tmp_path / "fit.json"
+    cp.save_calibrator(replace(cp.fit_isotonic([0, 1], [0.076439] * 2), data_hash="abc"), path)
+    call_r("save_calibrator", call_r("load_calibrator", str(path)), str(path))
+    fit = cp.load_calibrator(path)
+    assert (list(fit.knots), list(fit.predict([0, 1])), fit.data_hash) == (
+        [0.076439],
+        [0.5, 0.5],
+        "abc",
+    )
+
+
+@pytest.mark.parametrize(
+    "path", sorted(STORED.glob("calibrator-*.json")), ids=lambda path: path.stem
+)
+def test_files_of_released_formats_still_predict_their_bits(path):
+    expected = json.loads((STORED / "predictions.json").read_text())[path.stem]
+    scores = [0, 0.076439, 0.5, 1]
+    assert list(cp.load_calibrator(path).predict(scores)) == expected
+    assert list(from_r(R.predict(call_r("load_calibrator", str(path)), to_r(scores)))) == expected
+
+
+def parameters(**changes):
+    return lambda record: record | {"parameters": record["parameters"] | changes}
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda record: json.dumps(record)[:-30], "not valid JSON"),
+        (lambda record: "", "not valid JSON"),
+        (lambda record: [1, 2], "not a calparity calibrator"),
+        (lambda record: record | {"format_version": 2}, "newer format. Upgrade"),
+        (lambda record: record | {"format_version": "1"}, "heading is damaged"),
+        (lambda record: record | {"method": "magic"}, "heading is damaged"),
+        (lambda record: record | {"parameters": 3}, "`n` is missing"),
+        (parameters(knots=[0.2, "x", 0.6]), "`knots` is missing or damaged"),
+        (parameters(values=[]), "`values` is missing or damaged"),
+        (parameters(n=[1]), "`n` is missing or damaged"),
+        (parameters(values=[0, 1, 0.5]), "not monotone"),
+        (parameters(values=[0, 1, 2]), "not monotone"),
+        (parameters(knots=[0.2, 0.2, 0.6]), "not monotone"),
+        (parameters(knots=[0.2, 0.6]), "not monotone"),
+        (parameters(knots=[0.2, 0.41, 0.6]), "checksum"),
+        (lambda record: " " * 16_000_001, "limit of 16 MB"),
+    ],
+)
+def test_an_unsound_file_gets_the_same_error(damage, message, tmp_path):
+    path = tmp_path / "fit.json"
+    cp.save_calibrator(cp.fit_isotonic([0, 1, 1], [0.2, 0.4, 0.6]), path)
+    damaged = damage(json.loads(path.read_text()))
+    path.write_text(damaged if isinstance(damaged, str) else json.dumps(damaged))
+    assert message in both("load_calibrator", str(path)).message

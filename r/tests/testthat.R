@@ -1,0 +1,4 @@
+library(testthat)
+library(calparity)
+
+test_check("calparity")

@@ -1,0 +1,45 @@
+prob <- c(0.2, 0.4, 0.6)
+
+test_that("numeric, logical, character and factor outcomes give one result", {
+  expected <- decile_table(c(0, 1, 1), prob)
+  outcomes <- list(
+    c(a = 0L, b = 1L, c = 1L), c(FALSE, TRUE, TRUE), c("No", "YES", "yes"), matrix(c(-1, 1, 1)),
+    factor(c("no", "yes", "yes"), c("yes", "no")), factor(c(0, 1, 1), 1:0), data.frame(c(0, 1, 1))
+  )
+  for (outcome in outcomes) {
+    expect_identical(decile_table(outcome, stats::setNames(prob, letters[1:3])), expected)
+  }
+})
+
+test_that("every kind of NA is missing", {
+  outcomes <- list(c(0L, NA, 1L), c(TRUE, NA, TRUE), c("no", NA, "yes"), factor(c(0, NA, 1)))
+  for (outcome in outcomes) {
+    expect_error(score_counts(outcome, prob), "1 value missing, the first in row 2")
+  }
+  expect_error(score_counts(0:1, c(NA, NaN)), "2 values missing", class = "calparity_input_error")
+})
+
+test_that("a factor's codes are never taken for scores", {
+  expect_error(score_counts(c(0, 1, 1), factor(prob)), "must hold numbers")
+})
+
+test_that("integer weights add up beyond 2^31", {
+  counts <- score_counts(c(0, 1, 1), prob, weights = rep(2000000000L, 3L))
+  expect_output(print(counts), "6000000000 rows, 4000000000 events, 3 distinct scores")
+})
+
+test_that("the caller's generator is left as it was", {
+  data <- simulated()
+  kinds <- RNGkind("L'Ecuyer-CMRG")
+  on.exit(RNGkind(kinds[[1L]]))
+  set.seed(5)
+  before <- .Random.seed
+  noise <- calibration_metrics(data$outcome, data$prob, "ece")
+  expect_identical(r_sample(10, 3, 123, "Rounding"), c(3L, 8L, 4L))
+  expect_identical(.Random.seed, before)
+
+  RNGkind(kinds[[1L]])
+  rm(".Random.seed", envir = globalenv())
+  expect_identical(calibration_metrics(data$outcome, data$prob, "ece"), noise)
+  expect_false(exists(".Random.seed", globalenv()))
+})
