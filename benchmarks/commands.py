@@ -14,8 +14,10 @@ invisible(loadNamespace("rms"))
 cat(system.time(rms::val.prob(rows$p, rows$y, pl = FALSE))[["elapsed"]])
 """
 LARGE = """
-COPY (SELECT (random() < p)::TINYINT AS y, p FROM (SELECT random() * random() AS p FROM range({rows})))
-TO '{path}'
+COPY (
+  SELECT (random() < p)::TINYINT AS y, p
+  FROM (SELECT random() * random() AS p FROM range({rows}))
+) TO '{path}'
 """
 # A fresh interpreter starts the command: a child of this large process would inherit its peak.
 MEASURE = """

@@ -14,10 +14,7 @@ assessing <- function(y, p, q, grade) {
   roc <- function(score) pROC::roc(y, score, levels = 0:1, direction = "<")
   caret_events <- function(cuts) caret::calibration(truth ~ p, frame, cuts = cuts)$data$Count
   val_prob <- function() rms::val.prob(p, y, pl = FALSE)[c("Brier", "Slope", "S:z")]
-  spline <- function() {
-    x <- qlogis(p)
-    rms::lrm(y ~ rms::rcs(x, 4))
-  }
+  spline <- function() rms::lrm.fit(rms::rcs(qlogis(p), 4), y)
   list(
     `order() alone` = list(function() length(order(p, method = "radix"))),
     score_counts = list(function() score_counts(y, p)$size),
@@ -42,12 +39,15 @@ assessing <- function(y, p, q, grade) {
       caret = function() caret_events(11)
     ),
     brier = list(metric("brier"), yardstick = function() yardstick::brier_class_vec(truth, p)),
-    log_loss = list(metric("log_loss"), yardstick = function() yardstick::mn_log_loss_vec(truth, p)),
+    log_loss = list(
+      metric("log_loss"),
+      yardstick = function() yardstick::mn_log_loss_vec(truth, p)
+    ),
     auc = list(
       metric("auc"),
       yardstick = function() yardstick::roc_auc_vec(truth, p), pROC = function() roc(p)$auc
     ),
-    `all metrics` = list(function() calibration_metrics(y, p)$estimate[c(1, 16, 17)], rms = val_prob),
+    `all metrics` = list(function() metric(NULL)()[c(1L, 16L, 17L)], rms = val_prob),
     rms_val_prob = list(function() rms_val_prob(y, p)[c("Brier", "Slope", "S:z")], rms = val_prob),
     smooth_curve = list(function() smooth_curve(y, p)$rate[0L], rms = function() spline()$coef[0L]),
     isotonic_curve = list(function() isotonic_curve(y, p)$rate),

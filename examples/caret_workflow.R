@@ -12,7 +12,10 @@ training <- sample(768, 384)
 test <- pima[-training, ]
 
 logistic <- glm(diabetes ~ . - triceps, binomial, pima[training, ])
-forest <- randomForest::randomForest(diabetes ~ . - triceps, pima[training, ], ntree = 500, mtry = 2)
+forest <- randomForest::randomForest(
+  diabetes ~ . - triceps, pima[training, ],
+  ntree = 500, mtry = 2
+)
 predictions <- data.frame(
   id = seq_len(768)[-training],
   outcome = test$diabetes,

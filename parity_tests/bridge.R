@@ -9,7 +9,8 @@ as_columns <- function(x) {
     as.list(as.data.frame(x))
   } else if (inherits(x, "calparity_calibrator")) {
     numbers <- Filter(is.numeric, unclass(x))
-    c(numbers[sort(names(numbers), method = "radix")], if (is.null(x$native)) list(printed = printed()))
+    numbers <- numbers[sort(names(numbers), method = "radix")]
+    c(numbers, if (is.null(x$native)) list(printed = printed()))
   } else if (inherits(x, "calparity_confusion")) {
     c(list(table = c(t(x$table))), x$overall, x$byClass, positive = x$positive, printed = printed())
   } else if (is.data.frame(x)) {
@@ -28,7 +29,7 @@ as_columns <- function(x) {
 
 # A call's result, or its error's class and message. A warning is an error.
 attempt <- function(name, arguments) {
-  failed <- function(kind) function(error) structure(c(kind, conditionMessage(error)), class = "failed")
+  failed <- function(kind) function(error) structure(c(kind, error$message), class = "failed")
   tryCatch(
     do.call(name, arguments),
     calparity_input_error = failed("InputError"), calparity_no_estimate = failed("NoEstimateError"),

@@ -54,7 +54,7 @@ def simulated(rows, seed=1, rate=1.0):
 
 
 def audit_inputs():
-    """What each stored fingerprint is of. The last is large enough for the solver's pooled start."""
+    """What the stored fingerprints are of. The last takes the solver's pooled start."""
     inputs = {name: (str(path(name)), options) for name, options in AUDITS.items()}
     outcome, prob = simulated(60_000)
     return inputs | {

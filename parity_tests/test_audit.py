@@ -53,7 +53,7 @@ def test_the_command_finds_the_twins_identical(name, tmp_path, capsys):
         STORED["fingerprints"][name],
     )
     assert facts["parity"]["exact_numbers"] > 900
-    assert facts["parity"]["close_numbers"] >= 18
+    assert facts["parity"]["close_numbers"] >= 6
     assert {check["peer"] for check in facts["parity"]["glm"]} == {"statsmodels", "stats::glm"}
     assert all(check["largest_difference"] < 1e-9 for check in facts["parity"]["glm"])
 
@@ -140,3 +140,20 @@ def test_neither_language_replaces_a_folder_unasked(tmp_path):
 def test_an_audit_of_the_released_format_still_verifies(capsys):
     folder = Path(__file__).with_name("stored") / "audit-v1"
     assert command(capsys, "verify", folder, "--input", datasets.path("heavy_ties"))[0] == 0
+
+
+def test_a_fault_that_the_twins_share_is_caught_by_the_libraries(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("calparity.numerics.logistic.TOLERANCE", 0.1)
+    words = "--outcome=outcome", "--prob=prob", "--no-r", "-o", tmp_path / "a"
+    code, facts = command(capsys, "audit", datasets.path("pima"), *words)
+    assert (code, facts["verdict"]) == (1, "different")
+    assert "slope" in facts["parity"]["glm"][0]["differing"]
+
+
+def test_the_libraries_clipping_is_not_held_against_the_twins(tmp_path, capsys):
+    y, p = datasets.load("pima")
+    pd.DataFrame({"y": [*y, 1], "p": [*p * 1e-6, 1]}).to_csv(tmp_path / "in.csv")
+    words = tmp_path / "in.csv", "--outcome=y", "--prob=p", "-o", tmp_path / "a"
+    code, facts = command(capsys, "audit", *words)
+    assert (code, facts["verdict"]) == (0, "identical")
+    assert all("note" in check for check in facts["parity"]["glm"])

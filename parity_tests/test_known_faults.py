@@ -24,7 +24,8 @@ def test_the_decile_example():
     assert list(table["events"]) == [1, 0, 2, 7, 4, 9, 16, 18, 25, 27]
     script = """
         group <- floor((rank(p) - 1) * 10 / length(p))
-        limits <- sapply(split(y, group), function(y) prop.test(sum(y), length(y), correct = FALSE)$conf.int)
+        wilson <- function(y) prop.test(sum(y), length(y), correct = FALSE)$conf.int
+        limits <- sapply(split(y, group), wilson)
         c(tapply(p, group, mean), tapply(y, group, mean), t(limits))
     """
     columns = table[["mean_prob", "rate", "lower", "upper"]].to_numpy().T.ravel()

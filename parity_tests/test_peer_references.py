@@ -25,7 +25,7 @@ def data(request):
 def test_caret_calibration(data, cuts):
     y, p = data
     table = both("caret_calibration", y, p, cuts=cuts)
-    code = "caret::calibration(y ~ prob, data.frame(y = factor(y), prob = p), class = '1', cuts = cuts)$data"
+    code = "caret::calibration(y ~ p, data.frame(y = factor(y), p), class = '1', cuts = cuts)$data"
     given = {"y": y, "p": p, "cuts": cuts}
     assert list(table) == [*run_r(f"names({code})", **given), "event"]
     assert list(table["bin"]) == run_r(f"as.character({code}$bin)", **given)

@@ -21,7 +21,8 @@ from parity_tests.bridge import (
 )
 
 in_sqlite = R("""function(frame) {
-  dplyr::copy_to(dbplyr::remote_con(dbplyr::memdb_frame(x = 1)), frame, "predictions", overwrite = TRUE)
+  connection <- dbplyr::remote_con(dbplyr::memdb_frame(x = 1))
+  dplyr::copy_to(connection, frame, "predictions", overwrite = TRUE)
 }""")
 
 

@@ -41,8 +41,8 @@ def test_in_a_browser(tmp_path, monkeypatch):
     chromium = shutil.which("chromium") or shutil.which("google-chrome")
     assert chromium, "Install Chromium, which this test drives."
     browser = [
-        chromium, "--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking",
-        "--disable-component-update", "--disable-sync", "--disable-quic",
+        chromium, "--headless", "--disable-gpu", "--no-first-run", "--disable-quic",
+        "--disable-background-networking", "--disable-component-update", "--disable-sync",
         "--allow-file-access-from-files", f"--user-data-dir={tmp_path / 'profile'}",
         *["--no-sandbox"] * (os.geteuid() == 0),
     ]  # fmt: skip

@@ -64,7 +64,8 @@ def test_python(source, venv, tmp_path):
     [
         "system2('R', c('CMD build', shQuote(file.path(root, 'r'))));"
         "install.packages(Sys.glob('*.tar.gz'), repos = NULL)",
-        "remotes::install_git(paste0('file://', root), subdir = 'r', dependencies = FALSE, git = 'external')",
+        "remotes::install_git(paste0('file://', root), subdir = 'r', "
+        "dependencies = FALSE, git = 'external')",
     ],
     ids=["tarball", "git"],
 )

@@ -10,6 +10,10 @@ import pandas as pd
 SHARED = Path(__file__).parents[2] / "shared_data"
 
 
+def names_here():
+    return sorted(path.name for path in Path().iterdir())
+
+
 def clean_table():
     table = pd.read_csv(SHARED / "pima.csv", dtype=str)
     sites = ["Zürich", "São Paulo", "NA"]

@@ -14,7 +14,7 @@ import pandas as pd
 import pytest
 
 from calparity.data.hashing import hash_file
-from python.tests.saved_files import SHARED
+from python.tests.saved_files import SHARED, names_here
 
 AUDIT = "audit in.csv --outcome outcome --prob prob -o a"
 
@@ -65,7 +65,7 @@ def test_a_broken_r_is_not_a_verdict(command, monkeypatch, tmp_path):
 )
 def test_bad_input(command, flags, message):
     code, text = command(f"{AUDIT} {flags}")
-    assert (code, os.listdir()) == (2, ["in.csv"])
+    assert (code, names_here()) == (2, ["in.csv"])
     assert message in text
 
 
@@ -107,7 +107,7 @@ def test_the_folder_holds_no_rows_and_no_formulas(command):
 
 
 def test_the_reports_command_repeats_it(command):
-    code, first = command(f"{AUDIT} --no-r --json --event No --groups 4 --level 0.9 --drop-missing")
+    _, first = command(f"{AUDIT} --no-r --json --event No --groups 4 --level 0.9 --drop-missing")
     line = Path("a/report.html").read_text().split("To repeat</dt><dd><code>")[1].split("<")[0]
     assert (
         command("audit --no-r --json", *shlex.split(line)[2:])[1]["fingerprint"]
@@ -130,7 +130,7 @@ def test_a_full_disk_leaves_the_earlier_audit(command, audited, monkeypatch):
 
     monkeypatch.setattr(os, "fsync", full)
     assert "Free some space" in command(f"{AUDIT} --no-r --force --groups 4")[1]
-    assert sorted(os.listdir()) == ["a", "in.csv"]
+    assert names_here() == ["a", "in.csv"]
     assert len(pd.read_csv("a/tables/deciles.csv")) == 10
 
 
@@ -149,7 +149,7 @@ def test_a_kill_leaves_no_folder(tmp_path):
         (lambda: edit("a/tables/deciles.csv", ",34,", ",35,"), "tables/deciles.csv has changed"),
         (lambda: edit("a/tables/deciles.csv", ",34,", ",x,"), "tables/deciles.csv has changed"),
         (lambda: edit("a/report.html", "Findings", "Results"), "report.html has changed"),
-        (lambda: os.remove("a/tables/metrics.csv"), "tables/metrics.csv is missing"),
+        (lambda: Path("a/tables/metrics.csv").unlink(), "tables/metrics.csv is missing"),
         (lambda: Path("a/tables/extra.csv").touch(), "not part of the audit"),
         (lambda: edit("a/manifest.json", '"not_checked"', '"identical"'), "The verdict"),
         (lambda: edit("a/manifest.json", '"groups": 10', '"groups": 9'), "The result deciles"),
@@ -171,7 +171,8 @@ def test_verify_survives_a_move(command, audited):
     shutil.move("elsewhere/in.csv", "renamed.csv")
     assert command("verify elsewhere/a") == (
         2,
-        "calparity: The files match their hashes, but the input was not found. Name it with --input.\n",
+        "calparity: The files match their hashes, but the input was not found. "
+        "Name it with --input.\n",
     )
     assert command("verify elsewhere/a --input renamed.csv")[0] == 0
 

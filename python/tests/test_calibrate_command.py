@@ -1,7 +1,6 @@
 """`calparity calibrate` and `calparity apply`."""
 
 import gzip
-import os
 import re
 import shutil
 import tracemalloc
@@ -14,7 +13,7 @@ import pytest
 from pyarrow import parquet
 
 import calparity as cp
-from python.tests.saved_files import SHARED, TEXT_FORMS, clean_table
+from python.tests.saved_files import SHARED, TEXT_FORMS, clean_table, names_here
 
 CALIBRATE = "calibrate in.csv --outcome outcome --prob prob -o fit.json"
 APPLY = "apply fit.json new.csv --prob prob -o out.csv"
@@ -135,4 +134,4 @@ def test_nothing_is_lost_on_an_error(command):
     assert "is an input" in command(f"{APPLY} --force -o new.csv")[1]
     assert "already" in command(f"{APPLY} --force --column PROB")[1]
     assert Path("out.csv").read_text() == "earlier"
-    assert sorted(os.listdir()) == ["fit.json", "in.csv", "new.csv", "out.csv"]
+    assert names_here() == ["fit.json", "in.csv", "new.csv", "out.csv"]

@@ -80,7 +80,7 @@ def test_workbook(path):
         fingerprint(path)
     book.copy_worksheet(sheet)
     book.save(path)
-    with pytest.raises(cp.InputError, match="sheets .* all fit"):
+    with pytest.raises(cp.InputError, match=r"sheets .* all fit"):
         fingerprint(path)
 
 

@@ -75,8 +75,8 @@ split_cells <- function(text, sep) {
     data.table::fread(
       # Text without a line break would be taken for the name of a file.
       text = if (endsWith(text, "\n")) text else paste0(text, "\n"),
-      sep = if (is.null(sep)) "auto" else sep, header = TRUE, colClasses = "character",
-      na.strings = NULL, encoding = "UTF-8", data.table = FALSE, showProgress = FALSE
+      sep = if (is.null(sep)) "auto" else sep, colClasses = "character", na.strings = NULL,
+      encoding = "UTF-8", data.table = FALSE, showProgress = FALSE
     ),
     warning = function(w) {
       problems <<- c(problems, conditionMessage(w))

@@ -23,7 +23,8 @@ logistic_model <- function(design, x, n, events, offset = FALSE, targets = c(0, 
   ends <- c(x[[1L]], last(x))
   list(
     sum = function(terms) {
-      ordered_sums(function(i) terms(if (is.null(only_block)) block_at(i) else only_block), length(x))
+      on_block <- function(i) terms(if (is.null(only_block)) block_at(i) else only_block)
+      ordered_sums(on_block, length(x))
     },
     extent = vapply(design(ends), function(column) if (is.null(column)) 1 else max(abs(column)), 0),
     offset_extent = offset * max(abs(ends)),

@@ -28,7 +28,9 @@ new_plot <- function(data, x, y) {
       c("colour", "fill"),
       name = NULL, values = rep_len(series_colours, count), guide = guide
     ) +
-    ggplot2::scale_shape_manual(name = NULL, values = rep_len(series_shapes, count), guide = guide) +
+    ggplot2::scale_shape_manual(
+      name = NULL, values = rep_len(series_shapes, count), guide = guide
+    ) +
     ggplot2::labs(x = x, y = y) +
     ggplot2::theme_minimal() +
     ggplot2::theme(legend.position = "bottom", panel.grid.minor = ggplot2::element_blank())

@@ -62,7 +62,8 @@ square_plot <- function(data, range, log, label) {
     powers <- 10^(ceiling(log10(range[[1L]])):0)
     list(ggplot2::scale_x_log10(), ggplot2::scale_y_log10(breaks = powers))
   } else {
-    list(ggplot2::scale_x_continuous(breaks = 0:5 / 5), ggplot2::scale_y_continuous(breaks = 0:5 / 5))
+    fifths <- 0:5 / 5
+    list(ggplot2::scale_x_continuous(breaks = fifths), ggplot2::scale_y_continuous(breaks = fifths))
   }
   new_plot(data, "Predicted probability", label) +
     ggplot2::annotate("line", x = range, y = range, colour = grey, linetype = "dashed") +

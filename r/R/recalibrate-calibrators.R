@@ -33,7 +33,9 @@ predict.calparity_calibrator <- function(object, x, ...) {
     return(x)
   }
   line <- function(x) expit(object$level + object$slope * (x - object$centre))
-  bounded <- function(curve) blockwise(function(p) clamp(curve(p), object$lowest, object$highest), x)
+  bounded <- function(curve) {
+    blockwise(function(prob) clamp(curve(prob), object$lowest, object$highest), x)
+  }
   switch(object$method,
     none = x + 0,
     platt = blockwise(line, x),

@@ -87,7 +87,8 @@ checked_parameters <- function(stored, method) {
   parameters <- lapply(stats::setNames(nm = parameter_names(method)), function(name) {
     value <- if (is.list(stored)) stored[[name]]
     values <- if (name %in% vector_parameters && is.list(value)) value else list(value)
-    if (length(values) == 0L || !all(vapply(values, function(x) is_number(x) && is.finite(x), NA))) {
+    sound <- vapply(values, function(x) is_number(x) && is.finite(x), NA)
+    if (length(values) == 0L || !all(sound)) {
       stop_unusable(sprintf("`%s` is missing or damaged", name))
     }
     as.double(unlist(values))

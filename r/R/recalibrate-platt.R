@@ -43,7 +43,7 @@ fit_platt <- function(outcome, prob = NULL, smooth_targets = FALSE, engine = "po
 # The library takes full steps, and diverges on rare events, so it starts near the answer.
 fit_glm <- function(counts, units, targets, near) {
   rows <- counts_to_rows(counts)
-  data <- list(response = targets[rows$is_event + 1L], x = (rows$score - units$centre) / units$scale)
+  data <- list(response = targets[rows$is_event + 1L], x = line_design(units)(rows$score)[[2L]])
   frequency <- rows$weight
   fit <- function(start) {
     # Separation is ruled out, fractional targets are meant, and convergence is checked below.

@@ -59,4 +59,8 @@ def _totals(rows: Rows) -> tuple[float, float, float]:
     events = (
         np.count_nonzero(rows.is_event) if rows.weight is None else rows.weight[rows.is_event].sum()
     )
-    return rows.size, events, min(max(rows.mean(rows.score), rows.score.min()), rows.score.max())
+    return (
+        rows.size,
+        float(events),
+        min(max(rows.mean(rows.score), rows.score.min()), rows.score.max()),
+    )

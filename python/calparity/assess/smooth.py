@@ -51,12 +51,12 @@ class Spline:
 
 
 def spline_columns(knots: Floats, x: Floats) -> Columns:
-    """The truncated power basis that is linear beyond the outer knots, which are mapped to 0 and 1."""
+    """The truncated power basis, linear beyond the outer knots, which are mapped to 0 and 1."""
     span = knots[-1] - knots[0]
     u, inner = (x - knots[0]) / span, (knots[:-1] - knots[0]) / span
 
     def cube_above(knot: float) -> Floats:
-        above = np.maximum(u - knot, 0)
+        above: Floats = np.maximum(u - knot, 0)
         return above * above * above
 
     last = cube_above(1.0)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from calparity.data.hashing import bits
+from calparity.data.hashing import MISSING_BITS, bits
 from calparity.numerics.blocks import Floats
 
 # The wheel carries the R package's sources; a checkout has them beside python/.
@@ -60,7 +60,7 @@ def rules(output: str, method: str = "") -> dict[str, Rule]:
 
 @dataclass
 class Agreement:
-    exact: int = 0
+    exact: int = 0  # numbers compared; what is missing in both is not counted
     close: int = 0
     largest_difference: float = 0.0  # relative
     differing: list[str] = field(default_factory=list)  # columns
@@ -87,11 +87,12 @@ def compare_outputs(
             unit = a[rule.unit] if rule.unit in a else float(rule.unit or 0)
             gap = float(relative_gaps(a[name], b[name], unit).max(initial=0))
             agreement.largest_difference = max(agreement.largest_difference, gap)
+            numbers = int(np.count_nonzero(bits(a[name]) != MISSING_BITS))
             if rule.bound is None:
-                agreement.exact += np.size(a[name])
+                agreement.exact += numbers
                 same = np.array_equal(bits(a[name]), bits(b[name]))
             else:
-                agreement.close += np.size(a[name])
+                agreement.close += numbers
                 same = gap <= rule.bound
         if not same:
             agreement.differing.append(name)

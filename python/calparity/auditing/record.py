@@ -33,7 +33,8 @@ class Audit:
 
     def __repr__(self) -> str:
         rows = self.manifest["input"]["rows_used"]
-        return f"Audit of {rows} rows\n  tables: {', '.join(self.tables)}\n  fingerprint: {self.fingerprint}"
+        tables = ", ".join(self.tables)
+        return f"Audit of {rows} rows\n  tables: {tables}\n  fingerprint: {self.fingerprint}"
 
 
 def audit(

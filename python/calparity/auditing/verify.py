@@ -51,8 +51,8 @@ def verify_folder(folder: Path, source: Path | None = None) -> Verification:
         changed.append(f'The input "{source}" is not the audited one: its SHA-256 differs.')
     if earlier:
         notes.append(
-            f"The audit has numerics version {manifest['numerics_version']}. Its files' hashes were "
-            f"checked exactly, and its results to a relative {ACROSS_VERSIONS.bound:g}."
+            f"The audit has numerics version {manifest['numerics_version']}. Its files' hashes "
+            f"were checked exactly, and its results to a relative {ACROSS_VERSIONS.bound:g}."
         )
     try:
         results = _changed_results(folder, manifest, source, options, earlier)

@@ -40,7 +40,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if "error" in outcome.facts:
         print(f"calparity: {outcome.text}", file=sys.stderr)
     elif not arguments.json:
-        print(outcome.text)
+        encoding = sys.stdout.encoding or "utf-8"  # a console may lack the letters of a label
+        print(outcome.text.encode(encoding, "backslashreplace").decode(encoding))
     return outcome.code
 
 
@@ -49,7 +50,7 @@ def _failure(code: int, message: str) -> Outcome:
 
 
 def _with_flags(message: str, options: dict[str, object]) -> str:
-    """The functions' messages name arguments; here those are flags, unless a column has the name."""
+    """Messages name arguments; here those are flags, unless a column has the name."""
     columns = [
         value
         for given in options.values()

@@ -25,9 +25,7 @@ def run(arguments: Namespace) -> Outcome:
         layout,
         arguments.keep_missing,
     )
-    lines = [
-        f"Wrote {applied.rows:,} rows to {arguments.output}, with the new column {column} ({fit.method})."
-    ]
+    lines = [f"Wrote {applied.rows:,} rows to {arguments.output}, adding the column {column}."]
     if applied.missing:
         lines.append(f"{applied.missing:,} of them have no score, and an empty cell.")
     if applied.same_scores_as_fit:

@@ -26,7 +26,8 @@ def run(arguments: Namespace) -> Outcome:
     verdict, read = manifest["parity"]["verdict"], manifest["input"]
     rounded = "" if options.digits is None else f" Scores rounded to {options.digits} decimals."
     lines = [
-        f"{read['rows_used']:,} of {read['rows_read']:,} rows used. The event is {options.outcome} = {read['event']}.{rounded}"
+        f"{read['rows_used']:,} of {read['rows_read']:,} rows used. "
+        f"The event is {options.outcome} = {read['event']}.{rounded}"
     ]
     for model, sentences in findings.items():
         lines += ["", f"Model: {model}", as_text(part(tables, "deciles", model)), "", *sentences]

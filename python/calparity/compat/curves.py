@@ -70,5 +70,5 @@ def sklearn_curve(
 
 
 def stepped_edges(bins: int) -> Floats:
-    """The edges of NumPy's `linspace` and R's `seq`, which differ from `k / bins` in the last bit."""
+    """The edges of NumPy's `linspace` and R's `seq`, a last bit away from `k / bins`."""
     return np.append(np.arange(bins) * (1 / bins), 1.0)

@@ -57,7 +57,7 @@ def _stream(seed: Any, sample_kind: Any) -> RStream:
 
 
 def _classes(outcome: Any, declared_order: bool) -> list[Ints]:
-    """Each class's rows. caret partitions in a factor's order, but folds in the order of the text."""
+    """Each class's rows. caret partitions in a factor's order, but folds in that of the text."""
     labels = as_labels(outcome, "outcome")
     refuse_missing(labels.missing, "outcome")
     if not labels.names:

@@ -30,7 +30,7 @@ def check_choice(value: Any, name: str, choices: Sequence[str]) -> str:
 def check_choices(values: str | Iterable[str] | None, name: str, every: Sequence[str]) -> list[str]:
     """One or more of `every`, in the order given; None stands for all."""
     chosen = every if values is None else [values] if isinstance(values, str) else list(values)
-    return list(dict.fromkeys(check_choice(value, name, every) for value in chosen or [None]))
+    return list(dict.fromkeys(check_choice(value, name, every) for value in chosen or [""]))
 
 
 def check_whole(value: Any, name: str, low: int = 1, high: int = MAX_GROUPS) -> int:

@@ -62,7 +62,7 @@ def read_predictions(
 def read_columns(
     source: Any, names: Sequence[str], dialect: Dialect
 ) -> tuple[dict[str, Any], Ints | None]:
-    """The named columns (all, if none is named) as they are stored, and a text file's line numbers."""
+    """The named columns (all, if none is named) as stored, and a text file's line numbers."""
     lines = None
     if not isinstance(source, str | os.PathLike):
         table = source.to_pandas() if hasattr(source, "to_pandas") else pd.DataFrame(source)

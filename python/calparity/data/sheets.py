@@ -74,7 +74,7 @@ class Sheet:
 
 
 def file_kind(path: str | os.PathLike[str]) -> str:
-    """ "parquet" (a file or a folder), "workbook" or "text", by content and not by name."""
+    """One of "parquet" (a file or a folder), "workbook" or "text", by content and not by name."""
     if Path(path).is_dir():
         return "parquet"
     with check_file(path).open("rb") as file:
@@ -155,7 +155,7 @@ def _records(lines: Iterable[str], sep: str, strict: bool = True) -> Iterator[Re
 
 
 def _header(head: list[Record], wanted: Sequence[str], skip: int, sep: str) -> tuple[int, ...]:
-    """Score the likeliest header among the first records. The score ends with minus its position."""
+    """Score the likeliest header in `head`. The score ends with minus its position."""
     filled = [[cell for cell in cells if cell.strip()] for _, cells, _ in head]
     widths = Counter(len(record[1]) for record, cells in zip(head, filled, strict=True) if cells)
     usual = max(widths, key=lambda width: (widths[width], width), default=0)

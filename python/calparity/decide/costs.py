@@ -21,7 +21,7 @@ def cost_curve(
     event: Any = None,
     weights: Any = None,
 ) -> pd.DataFrame:
-    """The confusion matrix and total cost at every distinct score, and at infinity (treat nobody)."""
+    """The confusion matrix and total cost at each distinct score, and at infinity (treat none)."""
     counts = Sample(outcome, prob, event, weights).counts
     return as_table(with_cost(confusion_columns(counts), *check_costs(cost_fp, cost_fn)))
 
@@ -37,7 +37,7 @@ def best_threshold(
 ) -> pd.DataFrame:
     """The cheapest threshold on these rows, beside the one that the costs imply, and 0.5.
 
-    The first is chosen in-sample, so its cost is optimistic. Equal costs take the highest threshold.
+    The first is chosen in-sample, so its cost is optimistic. Of equal costs it takes the highest.
 
     >>> best_threshold([0, 0, 1, 1], [0.11, 0.12, 0.13, 0.14], 1, 4)[["rule", "threshold", "cost"]]
                    rule  threshold  cost

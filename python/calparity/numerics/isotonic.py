@@ -65,6 +65,7 @@ def interpolate(x: Floats, knots: Floats, values: Floats) -> Floats:
 
     def evaluate(x: Floats, i: Ints) -> Floats:
         share = (clamp(x, knots[0], knots[-1]) - knots[i]) / width[i]
-        return np.minimum(values[i] + share * rise[i], following[i])
+        value: Floats = np.minimum(values[i] + share * rise[i], following[i])
+        return value
 
     return blockwise(evaluate, x, np.maximum(count_at_or_below(x, knots) - 1, 0))

@@ -19,6 +19,9 @@ def quantiles(values: Floats, n: Floats | None, probs: Sequence[float] | Floats)
         values[..., rank.astype(np.int64) if ranks is None else ranks.searchsorted(rank, "right")]
         for rank in (below, np.ceil(position))
     )
-    share = position - below
+    share: Floats = position - below
     # Measured from the nearer neighbour, as NumPy does: a bin's edge then falls on the same side.
-    return np.where(share < 1 / 2, low + (high - low) * share, high - (high - low) * (1 - share))
+    result: Floats = np.where(
+        share < 1 / 2, low + (high - low) * share, high - (high - low) * (1 - share)
+    )
+    return result

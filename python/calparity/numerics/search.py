@@ -17,7 +17,8 @@ def count_at_or_below(x: Floats, knots: Floats) -> Ints:
     # A binary search mispredicts most of its branches. A grid answers at once, except in the
     # few cells that hold a knot.
     def cell(x: Floats) -> Ints:
-        return ((clamp(x, knots[0], knots[-1]) - knots[0]) * (GRID / span)).astype(np.int64)
+        position: Floats = (clamp(x, knots[0], knots[-1]) - knots[0]) * (GRID / span)
+        return position.astype(np.int64)
 
     knots_in = np.bincount(cell(knots))
     answer = np.where(knots_in > 0, -1, np.cumsum(knots_in))

@@ -21,7 +21,7 @@ TRANSFORMS: dict[str, tuple[Callable[[Floats], Floats], str]] = {
 
 
 def near(a: Floats, b: Floats) -> bool:
-    """Whether two columns agree, by a measure that columns of tiny scores cannot pass by default."""
+    """Whether two columns agree, in a way that being tiny does not bring about."""
     return bool(np.abs(a - b).max() <= min(NEAR, max(np.ptp(a), np.ptp(b)) / 100 + 1e-12))
 
 
@@ -99,7 +99,7 @@ def _rounding(exact: Floats, other: Floats) -> Causes:
 
 
 def _shrinkage(a: Floats, b: Floats) -> Causes:
-    """A penalty draws the log odds towards their centre, and leaves the mean score about as it was."""
+    """A penalty draws the log odds towards their centre, and hardly moves the mean score."""
     inside = (np.minimum(a, b) > 0) & (np.maximum(a, b) < 1)
     if inside.sum() < 10:
         return {}
@@ -114,6 +114,6 @@ def _shrinkage(a: Floats, b: Floats) -> Causes:
     shrunk, other = ("B", "A") if ratio < 1 else ("A", "B")
     return {
         "penalty": f"{shrunk}'s log odds follow {other}'s (correlation {correlation:.4f}) with "
-        f"{min(ratio, 1 / ratio):.1%} of their spread. That is the shrinkage that a penalty leaves: "
-        "scikit-learn's LogisticRegression has one by default, and glm has none."
+        f"{min(ratio, 1 / ratio):.1%} of their spread. That is the shrinkage that a penalty "
+        "leaves: scikit-learn's LogisticRegression has one by default, and glm has none."
     }

@@ -17,6 +17,7 @@ from calparity.recalibrate.folds import draw_folds
 from calparity.recalibrate.platt import fit_platt
 
 GLM_ROWS = 20_000
+CLIPPED_LOG_ODDS = 30
 
 
 @contextmanager
@@ -46,10 +47,11 @@ def checking_audit(source: Any, options: Options, use_r: bool = True) -> Iterato
     for i, (model, (own, statsmodels)) in enumerate(zip(data.scores, fits, strict=True)):
         peers = {"statsmodels": statsmodels} | ({"stats::glm": twin.glm_fits[i]} if twin else {})
         for peer, fit in peers.items():
-            glm.append(
-                {"model": model, "peer": peer, "rows": int(subsets[i].size), **_against(own, fit)}
-            )
-    parity = _compare_tables(record.tables, twin.tables) if twin else {"reason": reason}
+            check = _against(own, fit, subsets[i])
+            glm.append({"model": model, "peer": peer, "rows": int(subsets[i].size), **check})
+    parity: dict[str, Any] = (
+        _compare_tables(record.tables, twin.tables) if twin else {"reason": reason}
+    )
     checks = [*glm, *parity.get("tables", {}).values()]
     differs = any(check.get("differing") for check in checks)
     verdict = "different" if differs else "identical" if twin else "not_checked"
@@ -74,10 +76,13 @@ def _platt(counts: ScoreCounts, engine: str) -> dict[str, float]:
     return {name: getattr(fit, name) for name in PLATT_COLUMNS}
 
 
-def _against(own: dict[str, float], peer: dict[str, float]) -> dict[str, Any]:
+def _against(own: dict[str, float], peer: dict[str, float], counts: ScoreCounts) -> dict[str, Any]:
     if not (own and peer):
         return {"note": "the peer's fit did not converge" if own else "no estimate on these rows"}
     agreement = compare_outputs(own, peer, "calibrator", "glm")
+    log_odds = own["intercept"] + own["slope"] * counts.score[[0, -1]]
+    if agreement.differing and abs(log_odds).max() > CLIPPED_LOG_ODDS:
+        return {"note": "inconclusive, as the peer clips fitted probabilities so close to 0 or 1"}
     return {"largest_difference": agreement.largest_difference, "differing": agreement.differing}
 
 

@@ -191,7 +191,7 @@ def _explained(fits: list[Attempt], saved: SavedTable) -> Finding:
             + (
                 "They put the same rows in each bin, so these data cannot tell them apart."
                 if len(groupings) == 1
-                else f"They group the rows in {len(groupings)} ways, which the table does not tell apart."
+                else f"The table does not tell their {len(groupings)} groupings of the rows apart."
             )
         )
     held = "; ".join(f'"{name}" is {_in_words(what)}' for name, what in fits[0].held.items())

@@ -100,11 +100,7 @@ def _rows_stage(a: Side, b: Side, by_id: bool) -> Finding | None:
         if by_id and not only.empty:
             sentence += f" {len(only)} ids are only in {side}: {quoted(only, SHOWN)}."
     shared = min(len(a.keys), len(b.keys))
-    if by_id:
-        cut_short = only_a.empty or only_b.empty
-    else:
-        cut_short = near(a.score[:shared], b.score[:shared])
-    if cut_short:
+    if (only_a.empty or only_b.empty) if by_id else near(a.score[:shared], b.score[:shared]):
         causes = {"missing_rows": "One file lacks rows that the other has."}
     else:
         causes = ({} if by_id else misalignment(a.score, b.score)) or ANOTHER_SPLIT

@@ -22,7 +22,8 @@ POSITIONS = ("mean", "midpoint", "median")
 MEANINGS = (
     (r"^(lower|lo|lwr|low|lcl|ll)$|(ci|conf|wilson).?(lo|l$)|lower.?(ci|lim)", ("lower", "left")),
     (r"^(upper|hi|upr|high|ucl|ul)$|(ci|conf|wilson).?(hi|u)|upper.?(ci|lim)", ("upper", "right")),
-    (r"^(percent|rate|prob.true|fraction.of.positives)$|(obs\w*|event|actual|default).?(rate|freq|prop)", ("rate",)),
+    (r"^(percent|rate|prob.true|fraction.of.positives)$", ("rate",)),
+    (r"(obs\w*|event|actual|default).?(rate|freq|prop)", ("rate",)),
     (r"^(obs|observed|actual)$", ("rate", "events")),
     (r"^(prob.pred|midpoint|mid)$|(mean|avg).?(pred|prob|score|p$|pd$)", POSITIONS),
     (r"^(n|total|rows|size)$", ("n",)),

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import cycle
+from typing import TypeAlias
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -12,7 +13,7 @@ from calparity.data.options import quoted
 from calparity.errors import InputError
 
 # One table, or a table for each model or subgroup.
-Plottable = pd.DataFrame | Mapping[str, pd.DataFrame]
+Plottable: TypeAlias = pd.DataFrame | Mapping[str, pd.DataFrame]
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, without their pale yellow.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -35,7 +36,8 @@ def as_series(table: Plottable, columns: str) -> list[Series]:
         needed <= set(getattr(part, "columns", ())) for part in tables.values()
     ):
         raise InputError(
-            f"`table` must be a table with the columns {quoted(columns.split())}, or several by name."
+            f"`table` must be a table with the columns {quoted(columns.split())}, "
+            "or several by name."
         )
     styles = zip(tables.items(), cycle(COLOURS), cycle(MARKERS))
     return [Series(str(name), part, colour, marker) for (name, part), colour, marker in styles]

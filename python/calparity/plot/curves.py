@@ -18,7 +18,7 @@ def plot_calibration(
     """Draw `decile_table` or `calibration_curve`: the diagonal, and each rate with its limits.
 
     Below is the scores' histogram, events up and non-events down, on the table's own bins or on
-    those of `histogram`, a finer `calibration_curve`. On a `log` scale a rate of 0 sits on the floor.
+    those of `histogram`, a finer `calibration_curve`. With `log`, a rate of 0 sits on the floor.
     """
     series = as_series(table, "left right n events mean_prob rate lower upper")
     ax, floor, top = _square(ax, series, "mean_prob", log)
@@ -89,10 +89,12 @@ def _histogram(ax: Axes, series: list[Series], floor: float, top: float, log: bo
             ax.fill_between(
                 x, back(baseline), back(y), color=s.colour, alpha=0.55 / len(series), lw=0
             )
-    ax.axhline(back(baseline), color=GREY, linewidth=0.5)
+    ax.axhline(float(back(baseline)), color=GREY, linewidth=0.5)
     for sign, name in ((1, "events"), (-1, "non-events")):
-        y = back(baseline + sign * STRIP * span / 2)
-        ax.text(1, y, name, transform=ax.get_yaxis_transform(), ha="right", va="center", size=8)
+        height = float(back(baseline + sign * STRIP * span / 2))
+        ax.text(
+            1, height, name, transform=ax.get_yaxis_transform(), ha="right", va="center", size=8
+        )
     limits = ax.get_ylim()
     ax.set_yticks([tick for tick in ax.get_yticks() if floor <= tick <= top])
     ax.set_yticks([], minor=True)

@@ -37,5 +37,5 @@ def plot_decision_curve(table: Plottable, *, log: bool = False, ax: Axes | None 
     if top > 0:
         ax.set_ylim(-top / 5, top * 1.05)
     ax.set_xscale("log" if log else "linear")
-    all_key, none_key = (Line2D([], [], color=GREY, linestyle=style, lw=1) for style in ("--", "-"))
+    all_key, none_key = Line2D([], [], color=GREY, ls="--", lw=1), Line2D([], [], color=GREY, lw=1)
     return add_legend(ax, series, markers=False, treat_all=all_key, treat_none=none_key)

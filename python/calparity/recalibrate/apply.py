@@ -49,7 +49,7 @@ def apply_to_file(
     dialect: Dialect,
     keep_missing: bool = False,
 ) -> Applied:
-    """Every other cell passes through untouched. `keep_missing` leaves a missing score's cell empty."""
+    """Every other cell passes untouched. `keep_missing` gives a missing score an empty cell."""
     seen, rows, missing = ScoresHash(), 0, 0
 
     def predict(stored: Any, lines: Ints | None) -> Floats:
@@ -131,7 +131,7 @@ def _extended_lines(sheet: Sheet, prob: str, column: str, predict: Predictor) ->
 
 
 def _with_cell(sheet: Sheet, record: Record, cell: str, position: int) -> str:
-    """The record's own text, with `cell` as its cell at `position`, after all that hold anything."""
+    """The record's own text, with `cell` at `position`, which is past all its filled cells."""
     text = _text(sheet, record)
     body = text.rstrip("\r\n")
     ending = text[len(body) :]

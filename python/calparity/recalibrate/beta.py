@@ -1,5 +1,6 @@
 """Beta calibration (Kull, Silva Filho and Flach, 2017), kept monotone."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -14,7 +15,7 @@ from calparity.numerics.logistic import Columns, Logistic
 from calparity.recalibrate.calibrators import BetaCalibrator, log1p_minus
 from calparity.recalibrate.logistic import bound_by_certain_scores
 
-TERMS = {"a": log, "b": lambda prob: -log1p_minus(prob)}
+TERMS: dict[str, Callable[[Floats], Floats]] = {"a": log, "b": lambda prob: -log1p_minus(prob)}
 
 
 def fit_beta(

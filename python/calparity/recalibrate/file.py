@@ -90,7 +90,7 @@ def _checked_parameters(stored: Any, method: str) -> dict[str, Any]:
     parameters: dict[str, Any] = {}
     for name in parameter_names(method):
         value = stored.get(name) if isinstance(stored, dict) else None
-        values = value if name in VECTORS and isinstance(value, list) else [value]
+        values: list[Any] = value if name in VECTORS and isinstance(value, list) else [value]
         if not (values and all(map(is_number, values)) and np.isfinite(values).all()):
             raise _unusable(f"`{name}` is missing or damaged")
         parameters[name] = np.array(values) if name in VECTORS else value

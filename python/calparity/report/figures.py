@@ -40,7 +40,7 @@ def _drawings(tables: Tables, models: list[str]) -> Iterator[tuple[str, Callable
     plots: dict[str, tuple[Callable[..., Any], str]] = {
         "deciles": (
             partial(plot_calibration, histogram=histogram),
-            "Groups of equal size, with Wilson limits. Points below the diagonal are over-predicted.",
+            "Groups of equal size, with Wilson limits. Below the diagonal is over-prediction.",
         ),
         "smooth": (plot_smooth_curve, "The smooth curve, with its confidence band."),
         "isotonic": (
@@ -53,7 +53,8 @@ def _drawings(tables: Tables, models: list[str]) -> Iterator[tuple[str, Callable
     }
     for name, (plot, caption) in plots.items():
         if shown := by_model(name):
-            yield caption, partial(plot, shown, log=log)
+            floor = " On these log scales, 0 is drawn at the floor." * (log and name == "deciles")
+            yield caption + floor, partial(plot, shown, log=log)
     for model in models:
         own = sample[(sample["model"] == model) & (sample["subgroup"] != EVERYONE)]
         largest = own.nlargest(len(COLOURS), "n").sort_index()["subgroup"]

@@ -48,7 +48,8 @@ def model_findings(tables: Tables, model: str, level: float) -> list[str]:
     if metrics["auc"].upper < 0.5:
         findings.append(
             f"The event looks reversed: higher scores go with fewer events (AUC "
-            f"{metrics['auc'].estimate:.2f}). Check the event's label, and which class the scores are for."
+            f"{metrics['auc'].estimate:.2f}). Check the event's label, "
+            "and which class the scores are for."
         )
     faults = _faults(metrics, level)
     rarer = min(sample.events, sample.n - sample.events)
@@ -90,12 +91,14 @@ def _faults(metrics: dict[str, Any], level: float) -> list[str]:
         way, side = ("over", "fewer") if ratio.upper < 1 else ("under", "more")
         size = _percent(abs(ratio.estimate - 1))
         faults.append(
-            f"The model {way}-predicts on the whole: there were {size} {side} events than it expected."
+            f"The model {way}-predicts on the whole: "
+            f"there were {size} {side} events than it expected."
         )
     if slope.upper < 1 or slope.lower > 1:
         faults.append(
             f"Its predictions are too {'extreme' if slope.upper < 1 else 'timid'}: the calibration "
-            f"slope is {slope.estimate:.3f} ({slope.lower:.3f} to {slope.upper:.3f}), where 1 is right."
+            f"slope is {slope.estimate:.3f} ({slope.lower:.3f} to {slope.upper:.3f}), "
+            "where 1 is right."
         )
     if not faults and fit.p_value < 1 - level:
         faults.append(
@@ -116,17 +119,19 @@ def _where(deciles: Any) -> list[str]:
         if off.any():
             rows = deciles[off]
             worst = rows.loc[(rows["rate"] - rows["mean_prob"]).abs().idxmax()]
+            several = f"groups {', '.join(map(str, rows['group']))}; most in " * (len(rows) > 1)
             sentences.append(
-                f"It {way}-predicts in group{'s' * (len(rows) > 1)} {', '.join(map(str, rows['group']))}; most in "
-                f"group {worst['group']:.0f}, with {_percent(worst['mean_prob'])} predicted and "
-                f"{_percent(worst['rate'])} observed ({_percent(worst['lower'])} to {_percent(worst['upper'])})."
+                f"It {way}-predicts in {several}group {worst['group']:.0f}, with "
+                f"{_percent(worst['mean_prob'])} predicted and {_percent(worst['rate'])} observed "
+                f"({_percent(worst['lower'])} to {_percent(worst['upper'])})."
             )
     return sentences
 
 
 def _sizes(sample: Any, metrics: dict[str, Any], level: float) -> list[str]:
     ratio, ece = metrics["oe_ratio"], metrics["ece"]
-    text = f"The mean prediction is {_percent(sample.mean_prob)} and the event rate {_percent(sample.events / sample.n)}"
+    mean, rate = _percent(sample.mean_prob), _percent(sample.events / sample.n)
+    text = f"The mean prediction is {mean} and the event rate {rate}"
     if pd.notna(ratio.estimate):
         text += (
             f": observed over expected is {ratio.estimate:.3f}, with {_percent(level)} limits "
@@ -134,8 +139,9 @@ def _sizes(sample: Any, metrics: dict[str, Any], level: float) -> list[str]:
         )
     return [
         f"{text}.",
-        f"Within bins, predictions miss the observed rate by {100 * ece.estimate:.2g} percentage points on "
-        f"average (ECE); chance alone would give a perfectly calibrated model {100 * ece.expected:.2g}.",
+        f"Within bins, predictions miss the observed rate by {100 * ece.estimate:.2g} percentage "
+        "points on average (ECE); chance alone would give a perfectly calibrated model "
+        f"{100 * ece.expected:.2g}.",
     ]
 
 
@@ -180,10 +186,11 @@ def _recalibration(calibrators: Any, rarer: int) -> str:
     rows = f"in cross-validation on {chosen['n']:,} rows"
     if chosen["method"] == "none":
         if rarer < ENOUGH_EVENTS:
-            return f"There are too few events to tell whether recalibration would help: no gain showed {rows}."
+            return "There are too few events to tell whether recalibration would help."
         return f"Recalibration showed no gain beyond noise {rows}."
     return (
-        f"Recalibration {'would' if chosen['brier_upper'] < 0 else 'may'} help: {rows}, the {chosen['method']} "
-        f"method changes the Brier score by {chosen['brier_change']:.2g} ({chosen['brier_lower']:.2g} to "
-        f"{chosen['brier_upper']:.2g}), from {calibrators['brier'][0]:.4g}."
+        f"Recalibration {'would' if chosen['brier_upper'] < 0 else 'may'} help: {rows}, the "
+        f"{chosen['method']} method changes the Brier score by {chosen['brier_change']:.2g} "
+        f"({chosen['brier_lower']:.2g} to {chosen['brier_upper']:.2g}), "
+        f"from {calibrators['brier'][0]:.4g}."
     )
