@@ -150,7 +150,7 @@ def test_a_fault_that_the_twins_share_is_caught_by_the_libraries(tmp_path, capsy
     assert "slope" in facts["parity"]["glm"][0]["differing"]
 
 
-def test_the_libraries_clipping_is_not_held_against_the_twins(tmp_path, capsys):
+def test_the_libraries_imprecision_is_not_held_against_the_twins(tmp_path, capsys):
     y, p = datasets.load("pima")
     pd.DataFrame({"y": [*y, 1], "p": [*p * 1e-6, 1]}).to_csv(tmp_path / "in.csv")
     words = tmp_path / "in.csv", "--outcome=y", "--prob=p", "-o", tmp_path / "a"

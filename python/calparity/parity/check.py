@@ -17,7 +17,8 @@ from calparity.recalibrate.folds import draw_folds
 from calparity.recalibrate.platt import fit_platt
 
 GLM_ROWS = 20_000
-CLIPPED_LOG_ODDS = 30
+# Beyond this, the libraries' 1 - probability has fewer than nine good digits.
+EXTREME_LOG_ODDS = 15
 
 
 @contextmanager
@@ -81,8 +82,8 @@ def _against(own: dict[str, float], peer: dict[str, float], counts: ScoreCounts)
         return {"note": "the peer's fit did not converge" if own else "no estimate on these rows"}
     agreement = compare_outputs(own, peer, "calibrator", "glm")
     log_odds = own["intercept"] + own["slope"] * counts.score[[0, -1]]
-    if agreement.differing and abs(log_odds).max() > CLIPPED_LOG_ODDS:
-        return {"note": "inconclusive, as the peer clips fitted probabilities so close to 0 or 1"}
+    if agreement.differing and abs(log_odds).max() > EXTREME_LOG_ODDS:
+        return {"note": "inconclusive, as the peer loses precision at probabilities so near 0 or 1"}
     return {"largest_difference": agreement.largest_difference, "differing": agreement.differing}
 
 
