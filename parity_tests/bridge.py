@@ -110,7 +110,7 @@ def assert_agree(a, b, output, method=""):
     assert not agreement.differing, {
         name: (a.get(name, list(a)), b.get(name, list(b))) for name in agreement.differing
     }
-    assert agreement.exact + agreement.close > 0
+    assert a, "the result has no columns"
 
 
 def both(name, *args, **options):

@@ -29,8 +29,6 @@ def tables(scores):
 @SEEDED
 @given(tables(probabilities))
 def test_twins_agree(case, table):
-    if case.function == "r_sample" and not table[0].any():
-        table = (1 - table[0], table[1])
     both(case.function, *case.arguments(*table), **case.options)
 
 

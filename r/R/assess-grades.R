@@ -29,9 +29,11 @@ grade_backtest <- function(outcome, prob = NULL, grade = NULL, level = 0.95, int
   totals <- lapply(c(list(grade = c(names(parts), "portfolio")), totals), `[`, order)
   n <- totals$n
   events <- totals$events
+  # The libraries lose precision on subnormals.
+  tested <- replace(totals$mean_prob, totals$mean_prob < 0x1p-1000, 0)
   list2DF(c(totals, rate_columns(events, n, level, interval), list(
-    p_jeffreys = stats::pbeta(totals$mean_prob, events + 1 / 2, n - events + 1 / 2),
-    p_binomial = binomial_tail(events, n, totals$mean_prob)
+    p_jeffreys = stats::pbeta(tested, events + 1 / 2, n - events + 1 / 2),
+    p_binomial = binomial_tail(events, n, tested)
   )))
 }
 

@@ -3,7 +3,8 @@
 #' @export
 format.calparity_confusion <- function(x, ...) {
   rounded <- vapply(round(x$overall, 4L), format, "", digits = 15L)
-  p_values <- format.pval(x$overall[c("AccuracyPValue", "McnemarPValue")], digits = 4L)
+  # A library's last bits must not break a tie.
+  p_values <- format.pval(signif(x$overall[c("AccuracyPValue", "McnemarPValue")], 12L), digits = 4L)
   shown <- x$byClass[!names(x$byClass) %in% c("Precision", "Recall", "F1")]
   entries <- c(
     "",

@@ -41,6 +41,7 @@ def grade_backtest(
     totals = np.array([_totals(rows) for rows in (*parts.values(), portfolio)])
     order = np.append(np.argsort(totals[:-1, 2], kind="stable"), len(parts))
     n, events, mean = totals[order].T
+    tested = np.where(mean < 2.0**-1000, 0, mean)  # the libraries lose precision on subnormals
     labels = [*parts, "portfolio"]
     return as_table(
         {
@@ -49,8 +50,8 @@ def grade_backtest(
             "events": events,
             "mean_prob": mean,
             **rate_columns(events, n, level, interval),
-            "p_jeffreys": special.betainc(events + 1 / 2, n - events + 1 / 2, mean),
-            "p_binomial": binomial_tail(events, n, mean),
+            "p_jeffreys": special.betainc(events + 1 / 2, n - events + 1 / 2, tested),
+            "p_binomial": binomial_tail(events, n, tested),
         }
     )
 

@@ -78,6 +78,7 @@ def _together(values: list[float], digits: int) -> list[str]:
 
 def _p_values(values: list[float]) -> list[str]:
     """R's `format.pval`: tiny, small and other values are formatted apart."""
+    values = [float(f"{p:.12g}") for p in values]  # a library's last bits must not break a tie
     texts: dict[float, str] = {}
     for low, high in ((sys.float_info.epsilon, 1e-4), (1e-4, 2)):
         if group := [p for p in values if low <= p < high]:

@@ -199,11 +199,13 @@ def _workbook_sheet(path: Path, wanted: Sequence[str], skip: int) -> Sheet:
     calamine = import_extra("python_calamine", "excel")
     try:
         with path.open("rb") as file:
-            book = calamine.CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+            book = calamine.CalamineWorkbook.from_filelike(file)
             sheets = {
                 name: [
                     (line, list(map(_workbook_text, row)), "")
-                    for line, row in enumerate(book.get_sheet_by_name(name).to_python(False), 1)
+                    for line, row in enumerate(
+                        book.get_sheet_by_name(name, load_merged_cells=False).to_python(False), 1
+                    )
                 ]
                 for name in book.sheet_names
             }
