@@ -54,6 +54,13 @@ TABLES = {
     "qcut": (by(pd.qcut(P, 10)), "quantiles at"),
     "ntile": (by(np.repeat(range(10), [39] * 4 + [38] * 6)[RANK]), "ntile"),
     "descending": (by(RANK * 10 // len(P))[::-1], "row order.*highest bin first"),
+    "from the top": (by((-P).argsort(kind="stable").argsort() * 10 // len(P)), "from the top"),
+    "rounded": (by(P.round(1)).rename(columns={"bin": "p"}), r"round\(p \* 10\)"),
+    "terciles": (by(pd.qcut(P, 3, labels=False)).rename(columns={"bin": "p"}), "3 bins"),
+    "more columns": (
+        by(np.floor(P * 5)).eval("mean_pred_diff = rate - mean_pred\noe = rate / mean_pred"),
+        "observed over expected",
+    ),
     "ours": (cp.decile_table(Y, P), "ties kept together.*Wilson 95%"),
     "empty kept": (cp.calibration_curve(Y, P, bins=25), "empty bins kept"),
     "Wald": (with_limits("normal", 0.1), "Wald, cut at 0 and 1, 90%"),
@@ -94,10 +101,29 @@ def test_one_altered_rate_is_never_explained(name, tmp_path):
         lambda t: t.assign(rate=t["rate"].mask(t["group"] == 4)),
         lambda t: t[["left", "right", "n", "mean_prob"]],
         lambda t: t[:-1],
+        lambda t: t[["events"]].assign(predicted=t["rate"], outcome_rate=t["mean_prob"]),
+        lambda t: t[["events"]].assign(observed_pct=t["mean_prob"] * 100),
+        lambda t: t[["rate"]].assign(event=t["events"] + 7),
+        lambda t: t[["rate"]].assign(ci_lower=t["left"], ci_upper=t["right"]),
+        lambda t: t[["events"]].assign(x1=t["rate"].astype(object).mask(t["group"] == 4, "?")),
+        lambda t: t[["rate"]].assign(pred=np.nan),
+        lambda _: (t := TABLES["qcut"][0]).assign(bin=t["bin"].to_numpy()[::-1]),
     ],
 )
 def test_other_wrong_tables(spoil, tmp_path):
     assert explain(spoil(cp.decile_table(Y, P)), tmp_path).verdict == "unexplained"
+
+
+def test_other_layouts(tmp_path):
+    table = TABLES["qcut"][0]
+    as_r = [
+        f'"{i + 1}" "{label}" {n} {mean} {rate}' for i, label, n, mean, rate in table.itertuples()
+    ]
+    with_total = pd.concat([table, pd.DataFrame({"bin": ["Total"], "n": [len(P)]})])
+    (tmp_path / "r.txt").write_text("\n".join([" ".join(table), *as_r]))
+    np.savetxt(tmp_path / "numpy.txt", sklearn())
+    for source in (tmp_path / "r.txt", tmp_path / "numpy.txt", with_total):
+        assert cp.explain_table(source, DATA, "outcome", "forest").verdict == "explained"
 
 
 def test_the_rows_that_move(tmp_path):

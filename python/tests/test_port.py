@@ -42,6 +42,10 @@ def compare(b, prob="prob", **options):
         (scores(lambda p: np.roll(p, 1)), {}, "different", "scores", "shifted_rows"),
         (A.assign(id=np.roll(A["id"], 1)), {"id": "id"}, "different", "labels", "shifted_rows"),
         (A[1:], {}, "different", "rows", "shifted_rows"),
+        (A.drop(200), {}, "different", "rows", "missing_rows"),
+        (A.assign(id=A["id"] - 1), {"id": "id"}, "different", "rows", "other_ids"),
+        (A.sort_values("prob").round(2), {}, "different", "labels", "reordered_rows"),
+        (scores(lambda p: np.rint(p * 100)), {}, "different", "scores", "percentages"),
         (A[:-9], {}, "different", "rows", "missing_rows"),
         (OTHER_ROWS, {}, "different", "labels", "another_split"),
         (OTHER_ROWS, {"id": "id"}, "different", "rows", "another_split"),
@@ -61,6 +65,15 @@ def test_either_side_may_be_the_odd_one():
 
 def test_ids_undo_a_shuffle():
     assert compare(A.sample(frac=1, random_state=1), id="id").verdict == "identical"
+
+
+def test_ids_and_labels_as_another_program_writes_them():
+    b = A.assign(id=[f"{i}.0" for i in A["id"]], outcome=np.take(["neg", "pos"], A["outcome"]))
+    assert compare(b, id="id", event_b="pos").verdict == "identical"
+
+
+def test_clipping_is_not_taken_for_a_penalty():
+    assert compare(scores(lambda p: p.clip(0.05, 0.95))).causes == []
 
 
 def test_one_ulp_is_not_identical_and_one_row_is_enough_to_fail():

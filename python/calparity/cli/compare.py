@@ -7,7 +7,10 @@ from calparity.cli.arguments import dialect
 from calparity.cli.outcome import DISAGREE, FINE, Outcome
 from calparity.parity.port import compare_predictions
 
-OPTIONS = ("a", "b", "outcome", "prob", "id", "prob_b", "event", "tolerance", "bins", "threshold")
+OPTIONS = (
+    "a", "b", "outcome", "prob", "id", "prob_b", "event", "event_b", "tolerance", "bins",
+    "threshold",
+)  # fmt: skip
 
 
 def run(arguments: Namespace) -> Outcome:

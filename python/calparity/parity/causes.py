@@ -18,11 +18,38 @@ TRANSFORMS: dict[str, tuple[Callable[[Floats], Floats], str]] = {
     "percentages": (lambda x: x / 100, "{1} holds percentages where {0} holds probabilities."),
     "logits": (expit, "{1} holds logits (log odds) where {0} holds probabilities."),
 }
+SENTENCES = {
+    "another_split": "The files hold different rows, as another train/test split gives. "
+    "r_sample and caret_partition repeat R's split in Python.",
+    "missing_rows": "One file lacks rows that the other has.",
+    "other_ids": "The rows agree by position, so only their ids differ. Python counts from 0, R "
+    "counts from 1, and readers drop leading zeros.",
+    "reordered_rows": "B holds A's scores in another order. Match the rows by an id.",
+    "other_event": "Every label is reversed: the files take different classes as the event.",
+    "other_labels": "The scores agree, so the outcomes were coded or joined differently.",
+    "edge_rounding": "Scores on an edge fall on either side of it.",
+}
+
+
+def named(cause: str) -> Causes:
+    return {cause: SENTENCES[cause]}
 
 
 def near(a: Floats, b: Floats) -> bool:
-    """Whether two columns agree, in a way that being tiny does not bring about."""
-    return bool(np.abs(a - b).max() <= min(NEAR, max(np.ptp(a), np.ptp(b)) / 100 + 1e-12))
+    """Whether two columns agree as far as printed, and not merely by being tiny."""
+    return bool(np.abs(a - b).max() <= _slack(a, b))
+
+
+def among(few: Floats, many: Floats) -> bool:
+    """Whether each of `few` is one of `many`, which are too varied for that to be chance."""
+    values = np.unique(many.round(9))
+    return len(values) > len(many) / 2 and bool(np.isin(few.round(9), values).mean() > 0.99)
+
+
+def _slack(a: Floats, b: Floats) -> float:
+    in_hundredths = any(np.allclose(x * 100, np.rint(x * 100), rtol=0, atol=1e-9) for x in (a, b))
+    widest = 0.0051 if in_hundredths else NEAR
+    return float(min(widest, max(np.ptp(a), np.ptp(b)) / 100 + 1e-12))
 
 
 def score_causes(a: Floats, b: Floats, tolerance: float) -> Causes:
@@ -42,15 +69,12 @@ def misalignment(a: Floats, b: Floats) -> Causes:
     for shift in sorted(range(-MAX_SHIFT, MAX_SHIFT + 1), key=abs)[1:]:
         left, right = a[max(-shift, 0) :], b[max(shift, 0) :]
         rows = min(len(left), len(right))
-        if rows >= max(len(a), len(b), 8 * abs(shift)) - 2 * abs(shift) and near(
-            left[:rows], right[:rows]
-        ):
-            direction = "down" if shift > 0 else "up"
-            return {
-                "shifted_rows": f"B's scores are A's, shifted {direction} by {abs(shift)} row(s)."
-            }
+        overlap_suffices = rows >= max(len(a), len(b), 8 * abs(shift)) - 2 * abs(shift)
+        if overlap_suffices and near(left[:rows], right[:rows]):
+            move = f"{'down' if shift > 0 else 'up'} by {abs(shift)} row(s)"
+            return {"shifted_rows": f"B's scores are A's, shifted {move}."}
     if len(a) == len(b) and near(np.sort(a), np.sort(b)) and not near(a, b):
-        return {"reordered_rows": "B holds A's scores in another order. Match the rows by an id."}
+        return named("reordered_rows")
     return {}
 
 
@@ -101,7 +125,7 @@ def _rounding(exact: Floats, other: Floats) -> Causes:
 def _shrinkage(a: Floats, b: Floats) -> Causes:
     """A penalty draws the log odds towards their centre, and hardly moves the mean score."""
     inside = (np.minimum(a, b) > 0) & (np.maximum(a, b) < 1)
-    if inside.sum() < 10:
+    if inside.sum() < 10 or np.median(np.abs(a - b)) < 1e-9:  # a penalty moves every row
         return {}
     x, y = logit(a[inside]), logit(b[inside])
     if min(x.std(), y.std()) == 0:

@@ -10,12 +10,12 @@ from calparity.data.options import quoted
 from calparity.data.outcome import as_events
 from calparity.data.read import read_predictions
 from calparity.numerics.blocks import Floats, Ints
-from calparity.parity.conventions import Binning, SortedRows, interval_limits
+from calparity.parity.conventions import Binning, SortedRows
 from calparity.parity.finding import Finding
+from calparity.parity.limits import interval_limits
 from calparity.parity.saved_table import Printed, SavedTable, read_saved_table
 
 COUNTS = ("n", "events", "non-events")
-OUTCOMES = ("rate", "events")
 GIVEN = "as the table gives them"
 MAX_LISTED = 40
 WORDS = {
@@ -36,7 +36,6 @@ class Attempt:
     view: str
     rows: SortedRows
     bins: Binning
-    own: Binning  # calparity's default of the same kind and count
     kept: Ints  # the bins that the table shows, in its order
     held: dict[str, str] = field(default_factory=dict)  # what each reproduced column holds
     wrong: dict[str, Ints] = field(default_factory=dict)  # the other columns' wrong rows
@@ -67,6 +66,8 @@ def explain_table(
         }
         for view, (x, y) in views.items():
             attempts += _attempts(saved, view + precision, SortedRows(x.astype(np.float64), y))
+        from_top = SortedRows(scores.astype(np.float64), is_event, from_top=True)
+        attempts += _attempts(saved, "the event as named" + precision, from_top)
         if fits := [a for a in attempts if not a.wrong and _shows_outcomes(a)]:
             return _explained(fits, saved)
     return _unexplained(min(attempts, key=lambda attempt: attempt.errors, default=None), saved)
@@ -77,19 +78,15 @@ def _attempts(saved: SavedTable, view: str, rows: SortedRows) -> Iterator[Attemp
     counts = {*range(max(saved.rows - 1, 1), saved.rows + 11), 20, 25, 50, 100}
     binnings = [bins for k in sorted(counts) if k >= saved.rows - 1 for bins in rows.binnings(k)]
     binnings += [b for edges in saved.edges for b in rows.on_edges(GIVEN, "its own edges", edges)]
-    defaults: dict[tuple[str, int], Binning] = {}
     for bins in binnings:
-        own = defaults.setdefault((bins.kind, len(bins.ends)), bins)
         shown = np.arange(len(bins.ends))
         if len(shown) != saved.rows:
             shown = np.flatnonzero(bins.ends > bins.starts)
         if len(shown) == saved.rows:
             quantities = rows.quantities(bins)
             for kept in (shown, shown[::-1])[: saved.rows]:
-                attempt = Attempt(view, rows, bins, own, kept)
-                _account(
-                    attempt, saved, {name: values[kept] for name, values in quantities.items()}
-                )
+                attempt = Attempt(view, rows, bins, kept)
+                _account(attempt, saved, {name: x[kept] for name, x in quantities.items()})
                 yield attempt
 
 
@@ -102,13 +99,13 @@ def _account(attempt: Attempt, saved: SavedTable, quantities: dict[str, Floats])
             attempt.wrong[name] = wrong
     # Limits are slow to compute, so they wait until the rates or events are about right.
     if not attempt.wrong or not any(
-        attempt.held[name].startswith(OUTCOMES)
-        and len(attempt.wrong.get(name, ())) <= saved.rows // 4
+        _is_outcome(attempt.held[name]) and len(attempt.wrong.get(name, ())) <= saved.rows // 4
         for name in saved.columns
     ):
         return
     left_over = list(attempt.wrong)
-    for method, limits in interval_limits(tuple(quantities["events"]), tuple(quantities["n"])):
+    for method, *ends in interval_limits(tuple(quantities["events"]), tuple(quantities["n"])):
+        limits = dict(zip(("lower", "upper"), ends, strict=True))
         matches = {name: _best_match(saved.columns[name], limits, slack) for name in left_over}
         if not any(len(wrong) for _, wrong in matches.values()):
             attempt.intervals.append(method)
@@ -127,37 +124,36 @@ def _best_match(column: Printed, quantities: dict[str, Floats], slack: float) ->
         return "", np.arange(len(column.values))
     values = np.array([quantities[name] for name in names])
     counted = np.array([[name in COUNTS] for name in names])
-    candidates = np.concatenate((values, np.where(counted, np.inf, values * 100)))
-    tolerance = np.where(
-        np.tile(counted, (2, 1)), 0, column.tolerance + slack * np.abs(column.values)
-    )
+    candidates = np.concatenate((values, values * np.where(counted, 1, 100)))
+    tolerance = np.where(np.tile(counted, (2, 1)), 0, column.tolerance + slack * np.abs(candidates))
     # An empty bin may be left blank, or drawn as 0.
     blank = np.isnan(candidates) & (np.nan_to_num(column.values) == 0)
-    wrong = ~(blank | (np.abs(candidates - column.values) <= tolerance))
+    with np.errstate(invalid="ignore"):  # a cell of text is infinite
+        wrong = ~(blank | (np.abs(candidates - column.values) <= tolerance))
     in_percent, best = divmod(int(wrong.sum(axis=1).argmin()), len(names))
-    return names[best] + " in percent" * in_percent, np.flatnonzero(
-        wrong[in_percent * len(names) + best]
-    )
+    rows = np.flatnonzero(wrong[in_percent * len(names) + best])
+    return names[best] + " in percent" * in_percent, rows
 
 
 def _shows_outcomes(attempt: Attempt) -> bool:
-    return any(held.startswith(OUTCOMES) for held in attempt.held.values())
+    return any(map(_is_outcome, attempt.held.values()))
+
+
+def _is_outcome(held: str) -> bool:
+    return held.removesuffix(" in percent") in ("rate", "events")
 
 
 def _describe(attempt: Attempt) -> dict[str, Any]:
     bins, rows = attempt.bins, attempt.rows
-    moved = np.flatnonzero(rows.bin_of_each_row(bins) != rows.bin_of_each_row(attempt.own)) + 1
-    empty = np.count_nonzero(bins.ends == bins.starts)
+    default = rows.default(bins.kind, len(bins.ends)) or bins
+    moved = np.flatnonzero(rows.bin_of_each_row(bins) != rows.bin_of_each_row(default)) + 1
+    empty = "dropped" if len(attempt.kept) < len(bins.ends) else "kept"
     return {
         "bins": len(bins.ends),
         "kind": bins.kind,
         "rule": bins.rule,
         "event": attempt.view,
-        "empty_bins": "none"
-        if not empty
-        else "dropped"
-        if len(attempt.kept) < len(bins.ends)
-        else "kept",
+        "empty_bins": empty if (bins.ends == bins.starts).any() else "none",
         "descending": bool(attempt.kept[0] > attempt.kept[-1]),
         "columns": attempt.held,
         "intervals": attempt.intervals,
@@ -199,7 +195,7 @@ def _explained(fits: list[Attempt], saved: SavedTable) -> Finding:
     if fits[0].intervals:
         sentences.append(f"The limits are {' or '.join(fits[0].intervals)}.")
     if saved.ignored:
-        sentences.append(f"Not checked, as labels: {quoted(saved.ignored)}.")
+        sentences.append(f"Not checked: {quoted(saved.ignored)}.")
     return Finding("explained", sentences, conventions=ways)
 
 

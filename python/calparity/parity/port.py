@@ -1,6 +1,8 @@
 """Compare two files of predictions in stages, and name the first that diverges."""
 
+import re
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -16,14 +18,11 @@ from calparity.data.sheets import Dialect
 from calparity.data.vectors import refuse, refuse_missing
 from calparity.errors import InputError
 from calparity.numerics.blocks import Bools, Floats
-from calparity.parity.causes import Causes, misalignment, near, score_causes
+from calparity.parity.causes import Causes, among, misalignment, named, near, score_causes
 from calparity.parity.finding import Finding
 
 SHOWN = 5
-ANOTHER_SPLIT = {
-    "another_split": "The files hold different rows, as another train/test split gives. "
-    "r_sample and caret_partition repeat R's split in Python."
-}
+WHOLE_AS_FLOAT = re.compile(r"\d+\.0+|\d(\.\d{1,4})?e\+(0[5-9]|1[0-5])")
 
 
 @dataclass(frozen=True)
@@ -42,6 +41,7 @@ def compare_predictions(
     id: str | None = None,
     prob_b: str | None = None,
     event: Any = None,
+    event_b: Any = None,
     tolerance: float = 1e-6,
     bins: Any = 10,
     threshold: float = 0.5,
@@ -56,12 +56,14 @@ def compare_predictions(
         raise InputError("`tolerance` and `threshold` must be numbers from 0 to 1.")
     edges = bin_edges(bins)
     first = _read_side("A", a, outcome, prob, id, event, dialect)
-    second = _read_side("B", b, outcome, prob_b or prob, id, event, dialect)
+    second = _read_side(
+        "B", b, outcome, prob_b or prob, id, event if event_b is None else event_b, dialect
+    )
     if finding := _rows_stage(first, second, by_id=id is not None):
         return finding
     order = second.keys.get_indexer(first.keys)
     second = Side(first.keys, second.is_event[order], second.score[order])
-    finding = _labels_stage(first, second, id is not None) or _scores_stage(
+    finding = _labels_stage(first, second) or _scores_stage(
         first, second, tolerance, edges, threshold
     )
     matched = f"Rows: {len(order)} matched by {'position' if id is None else id}."
@@ -77,11 +79,16 @@ def _read_side(
         if id is not None:
             labels = as_labels(read_columns(source, [id, prob], Dialect(**dialect))[0][id], id)
             refuse_missing(labels.missing, id)
-            keys = pd.Index(labels.names)[labels.codes]
+            keys = pd.Index([_plain_id(name) for name in labels.names])[labels.codes]
             refuse(keys.duplicated(), id, "that repeat an earlier id", "Give each row its own id.")
         return Side(keys, as_events(table[outcome], event, outcome)[0], table[prob].to_numpy())
     except InputError as error:
         raise InputError(f"In {side}: {error}") from None
+
+
+def _plain_id(text: str) -> str:
+    """pandas may write the id 2 as 2.0, and R writes 100000 as 1e+05."""
+    return f"{Decimal(text):.0f}" if WHOLE_AS_FLOAT.fullmatch(text) else text
 
 
 def _different(stage: str, sentence: str, causes: Causes, worst: Any = ()) -> Finding:
@@ -99,33 +106,30 @@ def _rows_stage(a: Side, b: Side, by_id: bool) -> Finding | None:
     for side, only in (("A", only_a), ("B", only_b)):
         if by_id and not only.empty:
             sentence += f" {len(only)} ids are only in {side}: {quoted(only, SHOWN)}."
-    shared = min(len(a.keys), len(b.keys))
-    if (only_a.empty or only_b.empty) if by_id else near(a.score[:shared], b.score[:shared]):
-        causes = {"missing_rows": "One file lacks rows that the other has."}
-    else:
-        causes = ({} if by_id else misalignment(a.score, b.score)) or ANOTHER_SPLIT
-    return _different("rows", sentence, causes)
+    return _different("rows", sentence, _why_other_rows(a, b, by_id, only_a.empty or only_b.empty))
 
 
-def _labels_stage(a: Side, b: Side, by_id: bool) -> Finding | None:
+def _why_other_rows(a: Side, b: Side, by_id: bool, nested: bool) -> Causes:
+    if len(a.keys) == len(b.keys):
+        return named("other_ids" if near(a.score, b.score) else "another_split")
+    if by_id:
+        return named("missing_rows" if nested else "another_split")
+    lacks_rows = among(*sorted((a.score, b.score), key=len))
+    return misalignment(a.score, b.score) or named(
+        "missing_rows" if lacks_rows else "another_split"
+    )
+
+
+def _labels_stage(a: Side, b: Side) -> Finding | None:
     differs = a.is_event != b.is_event
     if not differs.any():
         return None
     if differs.all():
-        causes = {
-            "other_event": "Every label is reversed: the files take different classes as the event."
-        }
+        causes = named("other_event")
     elif near(a.score, b.score):
-        causes = {
-            "other_labels": "The scores agree, so the outcomes were coded or joined differently."
-        }
+        causes = named("other_labels")
     else:
-        causes = misalignment(a.score, b.score)
-        if not causes and by_id:
-            causes = {
-                "another_split": "The ids name different rows, as when each split is numbered anew."
-            }
-        causes = causes or ANOTHER_SPLIT
+        causes = misalignment(a.score, b.score) or named("another_split")
     sentence = f"Labels: {differs.sum()} rows have a different outcome."
     return _different("labels", sentence, causes, _worst(a, b, differs))
 
@@ -145,11 +149,8 @@ def _scores_stage(a: Side, b: Side, tolerance: float, edges: Floats, threshold: 
     )
     for stage, rows in (("scores", gap > tolerance), ("bins", new_bin | new_class)):
         if rows.any():
-            causes = causes or (
-                {"edge_rounding": "Scores on an edge fall on either side of it."}
-                if stage == "bins"
-                else {}
-            )
+            if stage == "bins" and not causes:
+                causes = named("edge_rounding")
             finding = _different(stage, sentence, causes, _worst(a, b, rows))
             return replace(finding, sentences=finding.sentences + statistics)
     stage_reached = "statistics" if statistics_differ else None
@@ -169,8 +170,8 @@ def _statistics(a: Side, b: Side, tolerance: float) -> tuple[list[str], bool]:
     return [f"Statistics of A and B: {pairs}."], not same
 
 
-def _worst(a: Side, b: Side, among: Bools) -> list[dict[str, Any]]:
-    rows = np.flatnonzero(among)
+def _worst(a: Side, b: Side, rows_at_fault: Bools) -> list[dict[str, Any]]:
+    rows = np.flatnonzero(rows_at_fault)
     rows = rows[np.argsort(-np.abs(a.score - b.score)[rows], kind="stable")[:SHOWN]]
     columns = {
         "row": a.keys,
