@@ -5,11 +5,11 @@ import pytest
 from sklearn.datasets import make_classification
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, cross_val_predict
+from sklearn.model_selection import GridSearchCV, RepeatedKFold, TimeSeriesSplit, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import LinearSVC
+from sklearn.svm import SVC, LinearSVC
 from sklearn.utils.estimator_checks import check_estimator
 
 import calparity as cp
@@ -52,3 +52,25 @@ def test_cross_fitted_margins_in_a_pipeline():
 def test_fractional_weights_are_refused():
     with pytest.raises(cp.InputError, match="whole numbers"):
         cp.CalibratedClassifier(GaussianNB()).fit(X, Y, sample_weight=np.full(len(Y), 0.5))
+
+
+@pytest.mark.parametrize("cv", [TimeSeriesSplit(3), RepeatedKFold(n_repeats=2, random_state=1)])
+def test_each_held_out_row_counts_once(cv):
+    fit = cp.CalibratedClassifier(GaussianNB(), method="platt", cv=cv).fit(X, Y).calibrator_
+    assert fit.n == len({row for _, test in cv.split(X) for row in test})
+
+
+def test_a_precomputed_kernel():
+    kernel, linear = (
+        cp.CalibratedClassifier(SVC(kernel=name), method="platt").fit(x, Y[:200]).calibrator_
+        for name, x in (("precomputed", X[:200] @ X[:200].T), ("linear", X[:200]))
+    )
+    assert kernel.slope == pytest.approx(linear.slope, rel=1e-6)
+
+
+def test_weights_that_the_estimator_cannot_take_are_refused():
+    model, weights = make_pipeline(StandardScaler(), GaussianNB()), np.full(len(Y), 2)
+    with pytest.raises(cp.InputError, match="FrozenEstimator"):
+        cp.CalibratedClassifier(model).fit(X, Y, sample_weight=weights)
+    frozen = cp.CalibratedClassifier(FrozenEstimator(model.fit(X, Y)))
+    assert frozen.fit(X, Y, sample_weight=weights).calibrator_.n == 2 * len(Y)
