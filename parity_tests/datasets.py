@@ -48,7 +48,7 @@ def load(name):
 def simulated(rows, seed=1, rate=1.0):
     """Distinct scores, from arithmetic that gives the same bits on every machine."""
     u, v = RStream(seed).uniforms(2 * rows).reshape(2, rows)
-    prob = (np.argsort(u) + u) / rows
+    prob = (np.argsort(u, kind="stable") + u) / rows
     prob = prob * prob * rate
     return (v < prob * (1.2 - 0.2 * prob)).astype(np.int64), prob
 

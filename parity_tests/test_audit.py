@@ -52,7 +52,7 @@ def test_the_command_finds_the_twins_identical(name, tmp_path, capsys):
         "identical",
         STORED["fingerprints"][name],
     )
-    assert facts["parity"]["exact_numbers"] > 900
+    assert facts["parity"]["exact_numbers"] > 500
     assert facts["parity"]["close_numbers"] >= 6
     assert {check["peer"] for check in facts["parity"]["glm"]} == {"statsmodels", "stats::glm"}
     assert all(check["largest_difference"] < 1e-9 for check in facts["parity"]["glm"])

@@ -93,3 +93,20 @@ def test_missing_rows_are_dropped_alike(tmp_path):
         "read_predictions", str(path), "outcome", "prob", weights="weights", drop_missing=True
     )
     assert (table["weights"].tolist(), table.attrs["rows_read"]) == ([2, 3], 4)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        TEXT_FORMS["gzip"]()[:2000],
+        b'outcome,prob,note\n1,0.5,a\n1,0.5,"\n0,0.2,b\n0,0.1,"\n',
+        b"id,outcome,other,prob,rival\n1,0,1,0.1,0.2,\n2,1,0,0.3,0.4,\n",
+        b"prob,outcome\n1,0,1\n2,0,0\n",
+    ],
+    ids=["cut short", "ditto marks", "trailing commas", "decimal commas"],
+)
+def test_what_r_could_misread_is_refused(content, tmp_path):
+    (tmp_path / "in.csv").write_bytes(content)
+    assert (
+        call_r("read_predictions", str(tmp_path / "in.csv"), "outcome", "prob").kind == "InputError"
+    )

@@ -93,6 +93,7 @@ BAD_INPUT = [
     ("fit_platt", (Y, [0.3] * 4), {}, "the score is constant"),
     ("fit_platt", ([0] * 4, P), {"engine": "glm"}, "there are no events"),
     ("fit_beta", (Y, [0, 0, 1, 1]), {}, "every score is 0 or 1"),
+    ("fit_calibrator", ([0] * 8, P * 2), {}, "there are no events"),
     ("compare_calibrators", (Y, P), {}, "fewer rows than folds"),
 ]
 

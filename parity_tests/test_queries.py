@@ -95,3 +95,11 @@ def test_too_many_distinct_scores_are_refused(monkeypatch):
     with pytest.raises(cp.InputError, match="Round them with `digits`"):
         cp.query_counts(table, "y", "p")
     assert cp.query_counts(table, "y", "p", digits=1).size == 1000
+
+
+def test_text_in_an_sqlite_column_of_numbers_is_not_0():
+    table = in_sqlite(to_r(pd.DataFrame({"y": [0, 1] * 100, "p": 0.3})))
+    R("DBI::dbExecute")(
+        R("dbplyr::remote_con")(table), "INSERT INTO predictions VALUES (1, ''), (1, 'NA')"
+    )
+    assert "2 values missing" in call_r("query_counts", table, "y", "p").message

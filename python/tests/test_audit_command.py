@@ -10,6 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -106,6 +107,13 @@ def test_the_folder_holds_no_rows_and_no_formulas(command):
     assert command("verify a")[0] == 0
 
 
+def test_the_thresholds_set_no_few_rows_apart(audited):
+    steps = pd.read_csv("a/tables/decisions.csv")
+    between = np.diff([0, *(steps["tn"] + steps["fn"]), 332])
+    assert between[between > 0].min() >= 10
+    assert len(steps) > 20
+
+
 def test_the_reports_command_repeats_it(command):
     _, first = command(f"{AUDIT} --no-r --json --event No --groups 4 --level 0.9 --drop-missing")
     line = Path("a/report.html").read_text().split("To repeat</dt><dd><code>")[1].split("<")[0]
@@ -152,6 +160,7 @@ def test_a_kill_leaves_no_folder(tmp_path):
         (lambda: Path("a/tables/metrics.csv").unlink(), "tables/metrics.csv is missing"),
         (lambda: Path("a/tables/extra.csv").touch(), "not part of the audit"),
         (lambda: edit("a/manifest.json", '"not_checked"', '"identical"'), "The verdict"),
+        (lambda: edit("a/manifest.json", '"event": "Yes"', '"event": "No"'), "The result event"),
         (lambda: edit("a/manifest.json", '"groups": 10', '"groups": 9'), "The result deciles"),
         (lambda: edit("a/manifest.json", '"fingerprint": "', '"fingerprint": "0'), "fingerprint"),
     ],

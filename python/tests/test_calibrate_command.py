@@ -39,7 +39,15 @@ def test_margins(command):
         command("calibrate in.csv --outcome outcome --score margin -o m --json")[1]["method"]
         == "platt"
     )
-    assert command("apply m in.csv --score margin -o out.csv")[0] == 0
+    assert command("apply m in.csv --prob margin -o out.csv")[0] == 0
+
+
+@pytest.mark.parametrize("method", ["platt", "isotonic"])
+def test_a_map_of_probabilities_refuses_percentages(command, method):
+    assert command(f"{CALIBRATE} --force --method {method}")[0] == 0
+    Path("new.csv").write_text("prob\n35\n")
+    assert "divide percentages" in command(APPLY)[1]
+    assert command(APPLY.replace("--prob", "--score"))[0] == 0
 
 
 def test_apply_recognises_the_fitting_scores_in_any_order(command):

@@ -48,6 +48,16 @@ def test_parquet_files_and_folders(path, tmp_path, clean):
     )
 
 
+def test_a_folder_keeps_its_keys_as_text_and_every_files_columns(tmp_path):
+    for key, more in (("01", {}), ("02", {"site": ["x"]})):
+        (tmp_path / f"branch={key}").mkdir()
+        pd.DataFrame({"y": [1], "p": [0.5], **more}).to_parquet(tmp_path / f"branch={key}" / "0")
+    table = cp.read_predictions(tmp_path, "y", "p", labels=["branch", "site"], drop_missing=True)
+    assert table.to_numpy().tolist() == [[1, 0.5, "02", "x"]]
+    with pytest.raises(cp.InputError, match="lies in one"):
+        cp.audit(tmp_path, "y", "p", output=tmp_path / "audit")
+
+
 def test_large_parquet_goes_through_the_engine(path, clean, monkeypatch):
     monkeypatch.setattr("calparity.auditing.predictions.MAX_LOADED_ROWS", 100)
     pd.concat([clean_table(), clean_table()[:3].assign(prob=float("nan"))]).to_parquet(path)
@@ -90,6 +100,8 @@ def test_workbook(path):
         (b"", "empty"),
         (b"outcome,prob\n1,0,35\n1,0,2\n", "Line 2 has 3 cells but the header has 2"),
         (b'outcome,prob,note\n1,0.5,"a\n0,0.2,b\n0,0.1,c\n', "quote opens on line 2"),
+        (b'outcome,prob,note\n1,0.5,"\n0,0.2,b\n0,0.1,"\n', "quote opens on line 2"),
+        (b"prob,outcome\n1,0,1\n2,0,0\n", "Line 2 has 3 cells"),
         (b"outcome,prob\n1,0.5\noutcome,prob\n0,0.2\n", "on line 3"),
         (b"Title\n\ny;p\n1;0,5\n0;0,2\n", 'Use one of "y", "p"'),
         (gzip.compress(text().encode())[:-200], "cut short"),

@@ -23,7 +23,7 @@ def findings(rows, distort):
     ("rows", "distort", "said", "unsaid"),
     [
         (60, lambda x: x, "too few events to tell", "No miscalibration"),
-        (3, lambda x: x, "too few rows", "No miscalibration"),
+        (3, lambda x: x, "too few events to tell whether recalibration", "No miscalibration"),
         (5000, lambda x: x, "No miscalibration.*no gain", "too few|predicts"),
         (5000, lambda x: x + 0.6, "over-predicts on the whole.*in groups.*would help", "under-"),
         (5000, lambda x: x - 0.6, "under-predicts on the whole", "over-"),
@@ -50,5 +50,16 @@ def test_degenerate_data_get_a_report(command, rows):
     Path("in.csv").write_text("y,p\n" + rows)
     assert command("audit in.csv --outcome y --prob p --cost-fp 1 --cost-fn 2 --no-r -o a")[0] == 0
     page = Path("a/report.html").read_text()
-    assert "too few events to tell" in page
+    assert re.search("too few (non-)?events to tell whether", page)
+    assert "would help:" not in page
     assert "no estimate" in page
+
+
+def test_a_reversed_subgroup_is_named():
+    rng = np.random.default_rng(1)
+    p, site = rng.random(20_000), np.where(np.arange(20_000) < 300, "odd", "rest")
+    table = pd.DataFrame(
+        {"y": rng.random(20_000) < p, "p": np.where(site == "odd", 1 - p, p), "site": site}
+    )
+    sentences = model_findings(cp.audit(table, "y", "p", by="site").tables, "p", 0.95)
+    assert 'The event looks reversed in 1 of 2 subgroups: "odd".' in sentences

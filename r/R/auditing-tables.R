@@ -11,6 +11,7 @@ table_outputs <- c(
 )
 platt_columns <- c("intercept", "slope", "intercept_se", "slope_se", "deviance")
 cross_validated_rows <- 50000
+point_rows <- 10 # to each point of a curve, so that it does not list the rows
 
 # Every table for every model and subgroup. What has no estimate is listed under "missing".
 audit_tables <- function(data, options) {
@@ -85,9 +86,7 @@ assessments <- function(counts, options) {
   level <- options$level
   groups <- options$groups
   bins <- options$bins
-  # About ten rows or more to a point, so that a curve does not list the rows.
-  points <- clamp(counts$size %/% 10, 3, max_points)
-  at <- audit_thresholds(counts)
+  points <- clamp(counts$size %/% point_rows, 3, max_points)
   jobs <- list(
     sample = function() sample_table(counts, groups, bins),
     deciles = function() decile_table(counts, groups = groups, level = level),
@@ -97,11 +96,12 @@ assessments <- function(counts, options) {
     smooth = function() smooth_curve(counts, level = level, points = points),
     isotonic = function() isotonic_curve(counts, level = level, points = points),
     platt = function() fit_platt(counts)[platt_columns],
-    decisions = function() decision_curve(counts, thresholds = at[at > 0 & at < 1])
+    decisions = function() decision_curve(counts, thresholds = audit_thresholds(counts))
   )
   if (!is.null(options$cost_fp)) {
     jobs$costs <- function() {
-      with_cost(confusion_columns(counts, at), options$cost_fp, options$cost_fn)
+      columns <- confusion_columns(counts, audit_thresholds(counts))
+      with_cost(columns, options$cost_fp, options$cost_fn)
     }
     jobs$thresholds <- function() best_threshold(counts, NULL, options$cost_fp, options$cost_fn)
   }
@@ -109,9 +109,20 @@ assessments <- function(counts, options) {
 }
 
 # Steps of 1%, after steps of 0.01% where the scores are mostly that small.
+# A step is left out if it would set a few rows apart, and so give away their outcomes.
 audit_thresholds <- function(counts) {
-  rare <- sum(counts$n[counts$score < 1 / 100]) > counts$size / 2
-  c(if (rare) (0:99) / 10000 else 0, (1:100) / 100)
+  steps <- c((1:99) / 10000, (1:99) / 100)
+  below <- c(0, cumsum(counts$n))[findInterval(steps, counts$score, left.open = TRUE) + 1L]
+  kept <- NULL
+  passed <- 0
+  for (i in (if (below[[100L]] > counts$size / 2) 1L else 100L):length(steps)) {
+    rows <- c(below[[i]] - passed, counts$size - below[[i]])
+    if (!any(rows > 0 & rows < point_rows)) {
+      kept <- c(kept, steps[[i]])
+      passed <- below[[i]]
+    }
+  }
+  if (is.null(kept)) stop_no_estimate("there are too few rows") else kept
 }
 
 # What was assessed, and how many rows another convention could move.

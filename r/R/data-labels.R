@@ -11,7 +11,7 @@ label_text <- function(values) {
     values <- as.double(values) + 0
     tolower(sprintf(c("%.15g", "%.0f")[1L + (values %% 1) %in% 0], values))
   } else {
-    trimws(enc2utf8(as.character(values)))
+    trimws(enc2utf8(as.character(values)), whitespace = "[ \t\r\n\u00a0]")
   }
   replace(text, is.na(values), "")
 }

@@ -63,7 +63,9 @@ query_cells <- function(table, roles, size) {
   names(keys) <- roles$names
   for (name in c(roles$prob, roles$weights)) {
     as_numbers(first_rows[[found[[name]]]], name)
-    keys[[name]] <- sprintf("CAST(%s AS DOUBLE PRECISION)", keys[[name]])
+    # SQLite keeps text in any column, and casts it to 0.
+    double <- sprintf("CAST(%s AS DOUBLE PRECISION)", keys[[name]])
+    keys[[name]] <- sprintf("(CASE WHEN %1$s = %2$s THEN %1$s END)", double, keys[[name]])
   }
   keys[[roles$prob]] <- score_key(keys[[roles$prob]], size)
   weight <- if (is.null(roles$weights)) "1" else keys[[roles$weights]]

@@ -7,7 +7,7 @@ read_cells <- function(path, wanted, sep, encoding, skip) {
   unreadable <- function(condition) {
     stop_input(
       '"%s" cannot be read as a table. Correct it, or pass `sep`, `encoding` or `skip`. (%s)',
-      path, conditionMessage(condition)
+      path, strtrim(conditionMessage(condition), 200L)
     )
   }
   read <- function() {
@@ -25,12 +25,24 @@ read_text <- function(path, encoding) {
   while (length(chunk <- readBin(connection, raw(), file.size(path) + length(bytes))) > 0L) {
     bytes <- if (length(bytes) == 0L) chunk else c(bytes, chunk)
   }
+  check_bytes(readBin(path, raw(), file.size(path)), length(bytes))
   text <- if (is.null(encoding)) rawToChar(bytes) else iconv(list(bytes), encoding, "UTF-8")
   if (is.na(text) || !validUTF8(text) || !nzchar(text)) {
     stop("it is empty, or in another encoding")
   }
   Encoding(text) <- "UTF-8"
   if (startsWith(text, "\ufeff")) substring(text, 2L, nchar(text)) else text
+}
+
+check_bytes <- function(stored, unpacked) {
+  starts_with <- function(...) identical(utils::head(stored, ...length()), as.raw(c(...)))
+  if (starts_with(0x50, 0x41, 0x52, 0x31) || starts_with(0x50, 0x4b, 3, 4)) {
+    stop("it is Parquet or a workbook: read it with its own package, and pass the data frame")
+  }
+  # gzfile() does not mind a missing end, where a gzip file states the size of its last part.
+  if (starts_with(0x1f, 0x8b) && sum(as.double(utils::tail(stored, 4L)) * 256^(0:3)) > unpacked) {
+    stop("it is cut short")
+  }
 }
 
 # The quick way, where the header comes first and every other line is one whole row.
@@ -52,6 +64,12 @@ read_by_line <- function(text, wanted, sep, skip) {
   # A row ends on a line that leaves no quote open.
   closed <- cumsum(below * nchar(gsub('[^"]+', "", text, perl = TRUE))) %% 2L == 0L
   used <- below & (used | !closed)
+  separators <- nchar(gsub("[^,;|\t]+", "", text, perl = TRUE))
+  continued <- which(!closed) + 1L
+  like_rows <- sum(separators[continued] == max(separators[header], 1L), na.rm = TRUE)
+  if (2L * like_rows > length(continued)) {
+    stop(sprintf("a quote opens on line %d, and takes in lines that look like rows", continued[[1L]] - 1L))
+  }
   table <- split_cells(paste0(text[used], "\n", collapse = ""), sep)
   lines <- which(used & closed)[-1L]
   if (nrow(table) != length(lines) || !last(closed)) {
@@ -83,9 +101,7 @@ split_cells <- function(text, sep) {
       invokeRestart("muffleWarning")
     }
   )
-  # write.table() gives its row names no heading. Unlike a stray cell, they never repeat.
-  has_row_names <- grepl("extra default column", problems) & !anyDuplicated(table[[1L]])
-  if (!all(has_row_names)) {
+  if (length(problems) > 0L && !(length(problems) == 1L && has_row_names(problems, table, text))) {
     stop(problems[[1L]])
   }
   # fread() leaves doubled quotes doubled.
@@ -93,4 +109,12 @@ split_cells <- function(text, sep) {
     table[] <- lapply(table, gsub, pattern = '""', replacement = '"', fixed = TRUE)
   }
   table
+}
+
+# write.table() gives its row names no heading. They are unique, and by default quoted.
+has_row_names <- function(problem, table, text) {
+  # Among commas, the extra cell may as well be the decimals of a number.
+  unquoted_among_commas <- grepl('^[^\n]*\n[^"\t; \n]*,', substr(text, 1L, 1e5))
+  grepl("extra default column", problem) && !anyDuplicated(table[[1L]]) &&
+    any(nzchar(last(table))) && !unquoted_among_commas
 }

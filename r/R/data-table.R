@@ -45,17 +45,21 @@ tidy_outcome <- function(values, name, event) {
 
 tidy_labels <- function(values, name) {
   labels <- as_labels(values, name)
-  twin <- anyDuplicated(fold_case(labels$names))
+  # R writes TRUE, pandas True, and a logical column is named true.
+  folded <- fold_case(labels$names)
+  spelled <- ifelse(folded %in% c("true", "false"), folded, labels$names)
+  names <- unique(spelled)
+  twin <- anyDuplicated(fold_case(names))
   if (twin > 0L) {
     stop_input(
       paste(
         "`%s` has the labels %s, which differ only in letter case.",
         "Spell them alike if they are one, or rename them if they are two."
       ),
-      name, quoted(labels$names[twin - 1:0])
+      name, quoted(names[twin - 1:0])
     )
   }
-  structure(labels$codes, levels = labels$names, class = "factor")
+  structure(match(spelled, names)[labels$codes], levels = names, class = "factor")
 }
 
 # The checked columns, with the attribute `kept`: their rows' positions in the input.

@@ -38,6 +38,7 @@ compare_calibrators <- function(outcome, prob = NULL, methods = NULL, folds = 5,
   if (counts$size < folds) {
     stop_no_estimate("there are fewer rows than folds")
   }
+  check_both_classes(counts) # or predicting 0 for everyone would win
   drawn <- draw_folds(counts, folds, max_rows, check_seed(seed))
   rows <- drawn$rows
   results <- cross_predict(methods, rows, drawn$fold, folds)

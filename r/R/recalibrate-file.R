@@ -9,7 +9,7 @@ parameter_names <- function(method) {
   line <- c("intercept", "slope", "intercept_se", "slope_se", "deviance", "centre", "level")
   own <- switch(method,
     none = NULL,
-    platt = line,
+    platt = c(line, "margins"),
     beta = c("intercept", "a", "b", "lowest", "highest"),
     isotonic = vector_parameters,
     c(line, "lowest", "highest")

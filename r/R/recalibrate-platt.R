@@ -37,7 +37,8 @@ fit_platt <- function(outcome, prob = NULL, smooth_targets = FALSE, engine = "po
     }
     extras <- list(deviance = deviance)
   }
-  new_calibrator("platt", counts, to_line(solution, units), extras)
+  margins <- as.double(counts$score[[1L]] < 0 || last(counts$score) > 1)
+  new_calibrator("platt", counts, to_line(solution, units), extras, margins = margins)
 }
 
 # The library takes full steps, and diverges on rare events, so it starts near the answer.

@@ -17,6 +17,7 @@ from calparity.auditing.tables import Tables, audit_tables, fingerprint
 from calparity.data.labels import label_text
 from calparity.data.options import check_flag
 from calparity.data.table import as_names
+from calparity.data.write import check_outside
 
 # Raised whenever a stored fingerprint changes.
 NUMERICS_VERSION = 1
@@ -69,6 +70,7 @@ def audit(
         cost_fp, cost_fn, groups, bins, level, digits, drop_missing, sep, dec, encoding, skip,
     )  # fmt: skip
     if output is not None:
+        check_outside(Path(output), data)
         check_target(Path(output), check_flag(force, "force"))
     record = make_record(data, load_predictions(data, options), options)
     if output is not None:

@@ -28,6 +28,7 @@ from calparity.decide.benefit import decision_curve
 from calparity.decide.costs import best_threshold, with_cost
 from calparity.decide.thresholds import confusion_columns
 from calparity.errors import NoEstimateError
+from calparity.numerics.blocks import Floats
 from calparity.recalibrate.compare import compare_calibrators
 from calparity.recalibrate.platt import fit_platt
 
@@ -53,6 +54,7 @@ OUTPUTS = {
 }
 PLATT_COLUMNS = ("intercept", "slope", "intercept_se", "slope_se", "deviance")
 CROSS_VALIDATED_ROWS = 50_000
+POINT_ROWS = 10  # to each point of a curve, so that it does not list the rows
 
 
 def audit_tables(data: Predictions, options: Options) -> Tables:
@@ -103,8 +105,7 @@ def _jobs(
 
 def _assessments(counts: ScoreCounts, options: Options) -> dict[str, Callable[[], pd.DataFrame]]:
     level, groups, bins = options.level, options.groups, options.bins
-    # About ten rows or more to a point, so that a curve does not list the rows.
-    points = int(min(max(counts.size // 10, 3), MAX_POINTS))
+    points = int(min(max(counts.size // POINT_ROWS, 3), MAX_POINTS))
     jobs: dict[str, Callable[[], pd.DataFrame]] = {
         "sample": lambda: _sample(counts, groups, bins),
         "deciles": lambda: decile_table(counts, groups=groups, level=level),
@@ -114,20 +115,32 @@ def _assessments(counts: ScoreCounts, options: Options) -> dict[str, Callable[[]
         "smooth": lambda: smooth_curve(counts, level=level, points=points),
         "isotonic": lambda: isotonic_curve(counts, level=level, points=points),
         "platt": lambda: pd.DataFrame([asdict(fit_platt(counts))], columns=PLATT_COLUMNS),
-        "decisions": lambda: decision_curve(counts, thresholds=_thresholds(counts)[1:-1]),
+        "decisions": lambda: decision_curve(counts, thresholds=_thresholds(counts)),
     }
     if options.cost_fp is not None and options.cost_fn is not None:
         costs = float(options.cost_fp), float(options.cost_fn)
-        at = _thresholds(counts)
-        jobs["costs"] = lambda: as_table(with_cost(confusion_columns(counts, at), *costs))
+        jobs["costs"] = lambda: as_table(
+            with_cost(confusion_columns(counts, _thresholds(counts)), *costs)
+        )
         jobs["thresholds"] = lambda: best_threshold(counts, None, *costs)
     return jobs
 
 
-def _thresholds(counts: ScoreCounts) -> Any:
-    """Steps of 1%, after steps of 0.01% where the scores are mostly that small."""
-    rare = counts.n[: counts.score.searchsorted(1 / 100)].sum() > counts.size / 2
-    return np.concatenate((np.arange(100 if rare else 1) / 10000, np.arange(1, 101) / 100))
+def _thresholds(counts: ScoreCounts) -> Floats:
+    """Steps of 1%, after steps of 0.01% where the scores are mostly that small.
+
+    A step is left out if it would set a few rows apart, and so give away their outcomes.
+    """
+    steps = np.concatenate((np.arange(1, 100) / 10000, np.arange(1, 100) / 100))
+    below = np.append(0, np.cumsum(counts.n))[counts.score.searchsorted(steps)]
+    kept, passed = [], 0
+    for i in range(0 if below[99] > counts.size / 2 else 99, len(steps)):
+        if not any(0 < rows < POINT_ROWS for rows in (below[i] - passed, counts.size - below[i])):
+            kept.append(steps[i])
+            passed = below[i]
+    if not kept:
+        raise NoEstimateError("there are too few rows")
+    return np.array(kept)
 
 
 def _sample(counts: ScoreCounts, groups: int, bins: int) -> pd.DataFrame:

@@ -11,6 +11,7 @@ from calparity.auditing.predictions import describe_source, load_predictions
 from calparity.auditing.record import NUMERICS_VERSION
 from calparity.auditing.tables import OUTPUTS, audit_tables, fingerprint
 from calparity.data.hashing import hash_file
+from calparity.data.outcome import standard_label
 from calparity.data.sheets import file_kind
 from calparity.errors import InputError
 
@@ -30,7 +31,7 @@ def verify_folder(folder: Path, source: Path | None = None) -> Verification:
         earlier = manifest["numerics_version"] < NUMERICS_VERSION
         recorded = manifest["input"]["sha256"]
         source = source or _find_input(folder, manifest["input"]["path"])
-    except (KeyError, TypeError):
+    except (AttributeError, KeyError, TypeError):
         raise InputError(f"The {MANIFEST} is damaged. Restore it from a copy.") from None
     if manifest["numerics_version"] > NUMERICS_VERSION:
         raise InputError("The audit has newer numerics. Upgrade calparity to verify it.")
@@ -99,8 +100,8 @@ def _changed_results(
     stored, fresh = read_tables(folder / "tables"), audit_tables(data, options)
     changed = [
         f"The result {key} is {data.summary[key]}, but {manifest['input'].get(key)} was recorded."
-        for key in ("rows_read", "rows_used")
-        if data.summary[key] != manifest["input"].get(key)
+        for key in ("rows_read", "rows_used", "event")
+        if standard_label(str(data.summary[key])) != standard_label(str(manifest["input"].get(key)))
     ]
     for name in stored | fresh:
         pair = stored.get(name, {}), fresh.get(name, {})

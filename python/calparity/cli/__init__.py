@@ -7,6 +7,7 @@ import re
 import sys
 import traceback
 from collections.abc import Sequence
+from contextlib import suppress
 
 from calparity.cli.arguments import build_parser
 from calparity.cli.outcome import BAD_INPUT, INTERNAL_ERROR, Outcome
@@ -35,14 +36,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         traceback.print_exc()
         outcome = _failure(INTERNAL_ERROR, f"Internal error: {error!r}. Please report it.")
-    if arguments.json:
+    with suppress(BrokenPipeError):  # a reader such as `head` has seen enough
+        _show(outcome, arguments.json)
+    return outcome.code
+
+
+def _show(outcome: Outcome, as_json: bool) -> None:
+    if as_json:
         print(json.dumps(outcome.facts, indent=2, allow_nan=False))
     if "error" in outcome.facts:
         print(f"calparity: {outcome.text}", file=sys.stderr)
-    elif not arguments.json:
+    elif not as_json:
         encoding = sys.stdout.encoding or "utf-8"  # a console may lack the letters of a label
-        print(outcome.text.encode(encoding, "backslashreplace").decode(encoding))
-    return outcome.code
+        print(outcome.text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
 
 
 def _failure(code: int, message: str) -> Outcome:

@@ -14,16 +14,19 @@ from calparity.recalibrate.file import load_calibrator
 def run(arguments: Namespace) -> Outcome:
     check_output(arguments.output, arguments.force, arguments.file, arguments.model)
     fit = load_calibrator(arguments.model)
-    column = arguments.column or f"{arguments.prob}_calibrated"
-    layout = Dialect(**dialect(arguments))
+    scores = arguments.prob or arguments.score
+    column = arguments.column or f"{scores}_calibrated"
+    # A map fitted on probabilities would take percentages without complaint.
+    any_score = fit.takes_any_score and (fit.fitted_on_margins or arguments.score is not None)
     applied = apply_to_file(
         fit,
         arguments.file,
         arguments.output,
-        arguments.prob,
+        scores,
         column,
-        layout,
-        arguments.keep_missing,
+        Dialect(**dialect(arguments)),
+        keep_missing=arguments.keep_missing,
+        any_score=any_score,
     )
     lines = [f"Wrote {applied.rows:,} rows to {arguments.output}, adding the column {column}."]
     if applied.missing:

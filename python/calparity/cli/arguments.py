@@ -63,9 +63,7 @@ def _verify(command: ArgumentParser) -> None:
 def _calibrate(command: ArgumentParser) -> None:
     """fit a calibrator and save it"""
     command.add_argument("file", type=Path)
-    scores = command.add_mutually_exclusive_group(required=True)
-    scores.add_argument("--prob", metavar="COL", help="predicted probabilities")
-    scores.add_argument("--score", metavar="COL", help="any finite scores, such as margins")
+    _scores(command)
     _outcome(command)
     _rows(command)
     command.add_argument("--method", choices=METHODS, default="auto", help="default: auto")
@@ -79,7 +77,7 @@ def _apply(command: ArgumentParser) -> None:
     add = command.add_argument
     add("model", type=Path)
     add("file", type=Path)
-    add("--prob", "--score", required=True, metavar="COL", help="the scores to calibrate")
+    _scores(command)
     add("--column", metavar="NAME", help="the new column (default: COL_calibrated)")
     add("--keep-missing", action="store_true", help="leave the cell empty where a score is missing")
     _output(command, "OUT")
@@ -93,6 +91,7 @@ def _compare(command: ArgumentParser) -> None:
     add("b", type=Path, metavar="B")
     _columns(command, help="predicted probabilities")
     add("--prob-b", metavar="COL", help="their column in B, if it has another name")
+    add("--event-b", metavar="LABEL", help="the event in B, if it has other labels")
     add("--id", metavar="COL", help="match rows by this column, and not by position")
     add("--tolerance", type=float, default=1e-6, help="for the verdict close (default 1e-6)")
     add("--bins", type=int, default=10, metavar="N", help="that no row may change (default 10)")
@@ -106,6 +105,12 @@ def _explain(command: ArgumentParser) -> None:
     command.add_argument("--predictions", type=Path, required=True, metavar="FILE")
     _columns(command, help="predicted probabilities")
     _dialect(command)
+
+
+def _scores(command: ArgumentParser) -> None:
+    scores = command.add_mutually_exclusive_group(required=True)
+    scores.add_argument("--prob", metavar="COL", help="predicted probabilities")
+    scores.add_argument("--score", metavar="COL", help="any finite scores, such as margins")
 
 
 def _outcome(command: ArgumentParser) -> None:

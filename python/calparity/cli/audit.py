@@ -6,12 +6,14 @@ from dataclasses import fields
 from calparity.auditing.folder import REPORT, check_target, write_folder
 from calparity.auditing.options import Options
 from calparity.cli.outcome import DISAGREE, FINE, NO_R, Outcome, as_records, as_text
+from calparity.data.write import check_outside
 from calparity.parity.check import checking_audit
 from calparity.report.findings import model_findings, parity_sentence, part
 
 
 def run(arguments: Namespace) -> Outcome:
     options = Options(**{field.name: getattr(arguments, field.name) for field in fields(Options)})
+    check_outside(arguments.output, arguments.file)
     check_target(arguments.output, arguments.force)
     with checking_audit(arguments.file, options, use_r=not arguments.no_r) as record:
         # Loaded and drawn here, while R is still at work.

@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
+from calparity.data.write import check_outside
 from calparity.errors import InputError
 
 
 def check_output(output: Path, force: bool, *inputs: Path) -> None:
     target = output.resolve()
-    if any(target.is_relative_to(source.resolve()) for source in inputs):
-        raise InputError(f'"{output}" is an input, or lies in one. Write to another file.')
+    for source in inputs:
+        check_outside(output, source)
     if target.exists() and not target.is_file():
         raise InputError(f'"{output}" is not a plain file. Name one.')
     if target.exists() and not force:

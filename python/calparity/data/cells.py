@@ -1,5 +1,6 @@
 """Turn a column of text into numbers or labels, as people write them."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -70,13 +71,15 @@ def tidy_outcome(values: Any, name: str, event: Any) -> Any:
 
 def tidy_labels(values: Any, name: str) -> Any:
     labels = as_labels(values, name)
-    for pair in zip(labels.names, labels.names[1:], strict=False):
+    # R writes TRUE, pandas True, and a logical column is named true.
+    names = [fold_case(x) if fold_case(x) in ("true", "false") else x for x in labels.names]
+    for pair in pairwise(dict.fromkeys(names)):
         if fold_case(pair[0]) == fold_case(pair[1]):
             raise InputError(
                 f"`{name}` has the labels {quoted(pair)}, which differ only in letter case. "
                 "Spell them alike if they are one, or rename them if they are two."
             )
-    return _categorical(labels.codes, list(labels.names), [])
+    return _categorical(labels.codes, list(names), [])
 
 
 def _categorical(codes: Any, names: list[str | None], declared: list[str]) -> Any:

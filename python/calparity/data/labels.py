@@ -10,6 +10,7 @@ import pandas as pd
 
 from calparity.data.options import is_number
 from calparity.data.vectors import as_vector
+from calparity.errors import InputError
 from calparity.numerics.blocks import Bools, Ints
 
 NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
@@ -33,7 +34,7 @@ def label_text(value: Any) -> str:
         return "true" if value else "false"
     if is_number(value):
         return f"{int(value)}" if value % 1 == 0 else f"{value:.15g}"
-    return str(value).strip(" \t\r\n")
+    return str(value).strip(" \t\r\n\N{NO-BREAK SPACE}")
 
 
 def fold_case(label: str) -> str:
@@ -55,7 +56,10 @@ def sort_words(names: list[str]) -> list[str]:
 def as_labels(values: Any, name: str) -> Labels:
     """Spaces around a label do not count, and an empty label is missing."""
     array = as_vector(values, name)
-    codes, distinct = pd.factorize(array)
+    try:
+        codes, distinct = pd.factorize(array)
+    except (TypeError, NotImplementedError):
+        raise InputError(f"`{name}` must be a vector.") from None
     texts = [label_text(value) for value in distinct]
     names = sort_labels(list(set(texts) - {""}))
     position = {text: i for i, text in enumerate(names)}

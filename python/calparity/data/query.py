@@ -57,7 +57,12 @@ def query_cells(
     The engine maps every bad value of a kind to one stand-in, which the usual checks then refuse.
     """
     nw = import_extra("narwhals", "large")
-    frame = nw.from_native(table).lazy()
+    try:
+        frame = nw.from_native(table).lazy()
+    except TypeError:
+        raise InputError(
+            "`table` must be a DuckDB relation, or a Polars or PySpark frame."
+        ) from None
     names = frame.collect_schema().names()
     stored = {name: f"column{find_column(names, name)}" for name in roles.names}
     frame = nw.from_native(_numbered_columns(frame, len(names)))

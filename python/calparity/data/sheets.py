@@ -1,6 +1,5 @@
 """Open a delimited file or a workbook as rows of text, and find its header."""
 
-import codecs
 import csv
 import gzip
 import io
@@ -45,7 +44,7 @@ class Dialect:
         if self.sep is not None and (len(self.sep) != 1 or self.sep in '"\r\n'):
             raise InputError("`sep` must be one character.")
         try:
-            codecs.lookup(self.encoding or "utf-8")
+            "".encode(self.encoding or "utf-8")
         except LookupError:
             raise InputError('`encoding` must name an encoding, such as "cp1252".') from None
 
@@ -115,6 +114,11 @@ def open_sheet(path: Path, wanted: Sequence[str], dialect: Dialect) -> Iterator[
             sep = max(heads, key=lambda sep: _header(heads[sep], wanted, dialect.skip, sep))
             records = _records(chain(head, lines), sep)
             yield _sheet(heads[sep], records, wanted, dialect.skip, sep, encoding)
+    except UnicodeEncodeError as error:
+        letters = error.object[error.start : error.end]
+        raise InputError(
+            f'The file\'s encoding cannot hold "{letters}". Use other letters.'
+        ) from None
     except (EOFError, zlib.error, gzip.BadGzipFile, UnicodeError) as error:
         raise InputError(f'"{path}" is damaged or cut short ({error}). Export it again.') from None
 
@@ -143,15 +147,25 @@ def _records(lines: Iterable[str], sep: str, strict: bool = True) -> Iterator[Re
         taken.append(line)
         return line.removeprefix("\ufeff")
 
+    width = 1
     csv.field_size_limit(2**28)
     reader = csv.reader(map(keep, lines), delimiter=sep, skipinitialspace=True)
     for cells in reader:
         text = "".join(taken)
-        if strict and len(taken) > 1 and text.count('"') % 2:
-            line = reader.line_num - len(taken) + 1
-            raise InputError(f"A quote opens on line {line} and does not close. Correct that line.")
+        if strict and len(taken) > 1 and _has_stray_quote(taken, sep, width):
+            raise InputError(
+                f"A quote opens on line {reader.line_num - len(taken) + 1}, and takes in lines "
+                "that look like rows. Correct that line."
+            )
+        width = len(cells) or width
         yield reader.line_num, cells, text
         taken.clear()
+
+
+def _has_stray_quote(lines: list[str], sep: str, width: int) -> bool:
+    """Whether a record of several lines is not one row with a line break in a cell."""
+    whole_rows = sum(line.count(sep) == width - 1 for line in lines[1:])
+    return "".join(lines).count('"') % 2 == 1 or (width > 1 and 2 * whole_rows >= len(lines))
 
 
 def _header(head: list[Record], wanted: Sequence[str], skip: int, sep: str) -> tuple[int, ...]:
@@ -164,7 +178,7 @@ def _header(head: list[Record], wanted: Sequence[str], skip: int, sep: str) -> t
         (
             len(names.intersection(map(plain_name, cells))),
             bool(names) and len(head[i][1]) == usual,
-            len(cells) >= max(usual - 1, 2) and sep != " ",
+            len(cells) >= max(usual - 1, 2) and not (names and sep == " "),
             len(cells) >= max(usual - 1, 2),
             -i,
         )
@@ -187,12 +201,21 @@ def _sheet(
         raise InputError("The file is empty. Export it again, with a header and its rows.")
     top = list(islice(records, 1 - score[-1]))
     names = [name.strip() for name in top[-1][1]]
-    rows = [cells for _, cells, _ in head[len(top) :] if any(cells)]
-    # R's write.table gives its row names no heading.
-    longer = all(len(cells) == len(names) + 1 for cells in rows) and any(row[-1] for row in rows)
-    if longer and len({cells[0] for cells in rows}) == len(rows):
+    rows = [record for record in head[len(top) :] if any(record[1])]
+    if _have_row_names(rows, len(names), sep):
         names.insert(0, "")
     return Sheet(names, top, records, sep, encoding)
+
+
+def _have_row_names(rows: list[Record], names: int, sep: str) -> bool:
+    """R's write.table gives its row names no heading. They are unique, and by default quoted."""
+    return (
+        all(len(cells) == names + 1 for _, cells, _ in rows)
+        and any(cells[-1] for _, cells, _ in rows)
+        and len({cells[0] for _, cells, _ in rows}) == len(rows)
+        # Among commas, the extra cell may as well be the decimals of a number.
+        and (sep != "," or all(text.startswith('"') for _, _, text in rows))
+    )
 
 
 def _workbook_sheet(path: Path, wanted: Sequence[str], skip: int) -> Sheet:

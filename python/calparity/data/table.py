@@ -28,7 +28,8 @@ class Roles:
     labels: list[str]
 
     def __post_init__(self) -> None:
-        if not self.prob or not all(isinstance(name, str) for name in self.names):
+        named = isinstance(self.prob, list) and all(isinstance(name, str) for name in self.names)
+        if not (self.prob and named):
             raise InputError("`outcome`, `prob` and the like must be names of columns.")
         if len(set(self.names)) < len(self.names):
             raise InputError(f"Give each column one role only; these are {quoted(self.names)}.")

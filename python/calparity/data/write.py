@@ -19,6 +19,13 @@ from calparity.errors import InputError
 FORMULA_START = re.compile(r"[=+\-@\t\r']")
 
 
+def check_outside(target: Path, source: Any) -> None:
+    if isinstance(source, str | os.PathLike) and target.resolve().is_relative_to(
+        Path(source).resolve()
+    ):
+        raise InputError(f'"{target}" is an input, or lies in one. Write somewhere else.')
+
+
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
     """Yield a scratch path beside `target`, and move it there once the block has succeeded."""

@@ -47,7 +47,9 @@ def apply_to_file(
     prob: str,
     column: str,
     dialect: Dialect,
-    keep_missing: bool = False,
+    *,
+    keep_missing: bool,
+    any_score: bool,
 ) -> Applied:
     """Every other cell passes untouched. `keep_missing` gives a missing score an empty cell."""
     seen, rows, missing = ScoresHash(), 0, 0
@@ -55,9 +57,9 @@ def apply_to_file(
     def predict(stored: Any, lines: Ints | None) -> Floats:
         nonlocal rows, missing
         with naming_lines(lines, {prob: stored}, rows):
-            kind = "score" if fit.takes_any_score else "prob"
+            kind = "score" if any_score else "prob"
             score = as_numbers(numeric_column(stored, prob, dialect.dec, kind), prob)
-            check_scores(score, prob, fit.takes_any_score)
+            check_scores(score, prob, any_score)
             known = ~np.isnan(score)
             if not keep_missing:
                 refuse(~known, prob, "missing", "Fill them in, or pass `keep_missing`.")
@@ -68,17 +70,15 @@ def apply_to_file(
         return result
 
     is_parquet = file_kind(source) == "parquet"
-    if (
-        is_parquet != (target.suffix.lower() in (".parquet", ".pq"))
-        or target.suffix.lower() == ".xlsx"
-    ):
+    suffix = target.suffix.lower()
+    if is_parquet != (suffix in (".parquet", ".pq")) or suffix == ".xlsx":
         raise InputError("Parquet is written as .parquet, and all else as CSV. Rename the output.")
     with staged(target) as draft:
         if is_parquet:
             _extend_parquet(source, draft, prob, column, predict)
         else:
             with open_sheet(source, [prob], dialect) as sheet:
-                opener: Any = gzip.open if target.suffix == ".gz" else open
+                opener: Any = gzip.open if suffix == ".gz" else open
                 with opener(
                     draft, "wt", encoding=sheet.encoding, errors="surrogateescape", newline=""
                 ) as file:

@@ -32,6 +32,11 @@ class Calibrator:
         with np.errstate(over="ignore"):
             return self._map(as_scores(x, "x", self.takes_any_score))
 
+    @property
+    def fitted_on_margins(self) -> bool:
+        """Whether any fitting score lay outside [0, 1]."""
+        return False
+
     def summary(self) -> pd.DataFrame:
         """The coefficients with their standard errors or, for an isotonic map, its knots."""
         return pd.DataFrame(self._terms(), columns=["term", "estimate", "std_error"])
@@ -78,7 +83,12 @@ class LineCalibrator(Calibrator):
 class PlattCalibrator(LineCalibrator):
     takes_any_score = True
 
+    margins: float  # 1 if any fitting score lay outside [0, 1], else 0
     native: Any = field(default=None)  # statsmodels' fit, with engine="glm"
+
+    @property
+    def fitted_on_margins(self) -> bool:
+        return bool(self.margins)
 
     def _map(self, score: Floats) -> Floats:
         return blockwise(self._line, score)
@@ -133,6 +143,10 @@ class IsotonicCalibrator(Calibrator):
 
     knots: Floats
     values: Floats
+
+    @property
+    def fitted_on_margins(self) -> bool:
+        return bool(self.knots[0] < 0 or self.knots[-1] > 1)
 
     def summary(self) -> pd.DataFrame:
         return pd.DataFrame({"score": self.knots, "prob": self.values})

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from calparity.assess.lines import check_both_classes
 from calparity.assess.losses import impossible_rows, log_losses, mean_and_error, squared_errors
 from calparity.data.counts import Sample, ScoreCounts, as_table, count_rows
 from calparity.data.options import (
@@ -91,6 +92,7 @@ def compare_calibrators(
     max_rows = check_whole(max_rows, "max_rows", 1000, 100_000_000)
     if counts.size < folds:
         raise NoEstimateError("there are fewer rows than folds")
+    check_both_classes(counts)  # or predicting 0 for everyone would win
     rows, fold = draw_folds(counts, folds, max_rows, check_seed(seed))
     held_out, failures = _cross_predict(names, rows, fold, folds)
     if not held_out:

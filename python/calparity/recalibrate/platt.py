@@ -59,6 +59,7 @@ def fit_platt(
         events=events,
         intercept=line.intercept,
         deviance=deviance,
+        margins=float(counts.score[0] < 0 or counts.score[-1] > 1),
         native=native,
         **asdict(line),
     )

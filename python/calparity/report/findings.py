@@ -1,5 +1,6 @@
 """Say in plain sentences what an audit's tables show."""
 
+from collections import defaultdict
 from typing import Any
 
 import pandas as pd
@@ -54,22 +55,21 @@ def model_findings(tables: Tables, model: str, level: float) -> list[str]:
     faults = _faults(metrics, level)
     rarer = min(sample.events, sample.n - sample.events)
     counted = f"{sample.events:,} events in {sample.n:,} rows"
+    few = "too few events" if rarer == sample.events else "too few non-events"
     if faults:
         findings += [*faults, *_where(part(tables, "deciles", model))]
         if rarer < ENOUGH_EVENTS:
-            findings.append(f"With {counted}, there are too few events to tell much more.")
+            findings.append(f"With {counted}, there are {few} to tell much more.")
     elif rarer < ENOUGH_EVENTS:
-        findings.append(
-            f"There are too few events to tell whether the model is calibrated: {counted}."
-        )
+        findings.append(f"There are {few} to tell whether the model is calibrated: {counted}.")
     else:
-        findings.append(f"No miscalibration was detected, on {counted}.")
+        findings.append(f"No miscalibration was detected on the whole, with {counted}.")
     return [
         *findings,
         *_sizes(sample, metrics, level),
         *_subgroups(tables, model),
         *_grades(part(tables, "grades", model), level),
-        _recalibration(part(tables, "calibrators", model), rarer),
+        _recalibration(part(tables, "calibrators", model), few * (rarer < ENOUGH_EVENTS)),
     ]
 
 
@@ -102,8 +102,8 @@ def _faults(metrics: dict[str, Any], level: float) -> list[str]:
         )
     if not faults and fit.p_value < 1 - level:
         faults.append(
-            "Neither its level nor its slope is clearly off, but some groups are further from "
-            f"their predictions than chance explains (Hosmer-Lemeshow p = {fit.p_value:.2g})."
+            "Some groups' event rates are further from their predictions than chance explains "
+            f"(Hosmer-Lemeshow p = {fit.p_value:.2g})."
         )
     if metrics["log_loss"].estimate == float("inf"):
         faults.append(f"It rules out outcomes that happened ({metrics['log_loss'].note}).")
@@ -148,20 +148,20 @@ def _sizes(sample: Any, metrics: dict[str, Any], level: float) -> list[str]:
 def _subgroups(tables: Tables, model: str) -> list[str]:
     sample = tables["sample"]
     names = [name for name in sample["subgroup"][sample["model"] == model] if name != EVERYONE]
-    kinds: dict[str, list[str]] = {
-        "It over-predicts in": [],
-        "It under-predicts in": [],
-        "There are too few events to tell in": [],
-    }
-    over, under, few = kinds.values()
+    kinds: dict[str, list[str]] = defaultdict(list)
     for name in names:
         size, metrics = _sample_and_metrics(tables, model, name)
-        if metrics["oe_ratio"].upper < 1:
-            over.append(name)
-        elif metrics["oe_ratio"].lower > 1:
-            under.append(name)
-        elif min(size.events, size.n - size.events) < ENOUGH_EVENTS:
-            few.append(name)
+        ratio, slope = metrics["oe_ratio"], metrics["slope"]
+        checks = {
+            "The event looks reversed in": metrics["auc"].upper < 0.5,
+            "It over-predicts in": ratio.upper < 1,
+            "It under-predicts in": ratio.lower > 1,
+            "Its calibration slope is off in": slope.upper < 1 or slope.lower > 1,
+        }
+        few = min(size.events, size.n - size.events) < ENOUGH_EVENTS
+        checks["There are too few events to tell in"] = few and not any(checks.values())
+        for text, found in checks.items():
+            kinds[text] += [name] * bool(found)
     return [
         f"{text} {len(found)} of {len(names)} subgroups: {quoted(found, 8)}."
         for text, found in kinds.items()
@@ -179,17 +179,16 @@ def _grades(grades: Any, level: float) -> list[str]:
     ]
 
 
-def _recalibration(calibrators: Any, rarer: int) -> str:
-    if calibrators is None:
-        return "There are too few rows to tell whether recalibration would help."
-    chosen = calibrators[calibrators["selected"]].iloc[0]
+def _recalibration(calibrators: Any, too_few: str) -> str:
+    chosen = None if calibrators is None else calibrators[calibrators["selected"]].iloc[0]
+    if chosen is None or (too_few and chosen["method"] == "none"):
+        return f"There are {too_few} to tell whether recalibration would help."
     rows = f"in cross-validation on {chosen['n']:,} rows"
     if chosen["method"] == "none":
-        if rarer < ENOUGH_EVENTS:
-            return "There are too few events to tell whether recalibration would help."
         return f"Recalibration showed no gain beyond noise {rows}."
+    sure = chosen["brier_upper"] < 0 and not too_few
     return (
-        f"Recalibration {'would' if chosen['brier_upper'] < 0 else 'may'} help: {rows}, the "
+        f"Recalibration {'would' if sure else 'may'} help: {rows}, the "
         f"{chosen['method']} method changes the Brier score by {chosen['brier_change']:.2g} "
         f"({chosen['brier_lower']:.2g} to {chosen['brier_upper']:.2g}), "
         f"from {calibrators['brier'][0]:.4g}."
