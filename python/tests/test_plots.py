@@ -44,7 +44,9 @@ def test_an_empty_bin_is_not_drawn():
 
 def test_a_long_curve_is_thinned_but_keeps_its_minimum():
     table = cp.cost_curve(Y, P, 1, 50)
-    drawn = lines(cp.plot_cost_curve(table))[1]
+    thresholds, drawn = lines(cp.plot_cost_curve(table))[:2]
+    distance = np.abs(np.subtract.outer(table["threshold"].to_numpy()[:-1], thresholds))
+    assert distance.min(axis=1).max() < 1 / 99
     assert len(drawn) <= 201 < len(table)
     assert np.min(drawn) == table["cost"].min()
 

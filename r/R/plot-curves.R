@@ -22,6 +22,12 @@ plot_calibration <- function(table, histogram = NULL, log = FALSE) {
   range <- square_range(data, "mean_prob", log)
   points <- lift(data[data$n > 0, ], drawn, range[[1L]])
   bars <- if (is.null(histogram)) data else as_series(histogram, counted)
+  # A histogram takes the colour of the table of its name or, failing that, of its position.
+  named <- all(levels(bars$series) %in% levels(data$series))
+  if (!named) {
+    position <- (as.integer(bars$series) - 1L) %% nlevels(data$series) + 1L
+    bars$series <- factor(levels(data$series)[position])
+  }
   square_plot(points, range, log, "Observed rate") +
     histogram_layers(bars, range, log) +
     ggplot2::geom_linerange(columns_as(x = "mean_prob", ymin = "lower", ymax = "upper")) +

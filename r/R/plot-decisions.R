@@ -15,19 +15,18 @@ plot_cost_curve <- function(table, log = FALSE) {
   data$threshold <- pmin(data$threshold, 1) # treating nobody is drawn at the right edge
   rows <- split(seq_len(nrow(data)), data$series)
   cheapest <- vapply(rows, function(i) last(i[data$cost[i] == min(data$cost[i])]), 0L)
-  spread <- unlist(lapply(rows, function(i) i[seq(1L, length(i), length.out = max_points)]))
-  shown <- data[sort(union(spread, cheapest)), ]
+  spread <- unlist(lapply(rows, function(i) i[spread_thresholds(data$threshold[i], log)]))
   position <- columns_as(x = "threshold", y = "cost")
-  new_plot(shown[shown$threshold > 0 | !log, ], "Threshold", "Total cost") +
+  new_plot(on_axis(data[sort(union(spread, cheapest)), ], log), "Threshold", "Total cost") +
     ggplot2::geom_step(position, direction = "vh") +
-    ggplot2::geom_point(position, data[cheapest, ], size = 2.5) +
+    ggplot2::geom_point(position, on_axis(data[cheapest, ], log), size = 2.5) +
     if (log) ggplot2::scale_x_log10()
 }
 
 #' @rdname plot_cost_curve
 #' @export
 plot_decision_curve <- function(table, log = FALSE) {
-  data <- as_series(table, c("threshold", "net_benefit", "treat_all"))
+  data <- on_axis(as_series(table, c("threshold", "net_benefit", "treat_all")), log)
   top <- max(data$net_benefit, data$treat_all)
   treat_all <- list(columns_as(x = "threshold", y = "treat_all"), linetype = "dashed")
   if (length(unique(split(data$treat_all, data$series))) == 1L) {
@@ -40,4 +39,18 @@ plot_decision_curve <- function(table, log = FALSE) {
     ggplot2::coord_cartesian(ylim = if (top > 0) c(-top / 5, top)) +
     ggplot2::labs(caption = "Dashed: treat all. Level at 0: treat none.") +
     if (log) ggplot2::scale_x_log10()
+}
+
+# A log scale has no place for a threshold of 0.
+on_axis <- function(data, log) data[data$threshold > 0 | !log, ]
+
+# Positions spread by rank, and along the axis, where a tail has few scores.
+spread_thresholds <- function(threshold, log) {
+  if (length(threshold) <= max_points) {
+    return(seq_along(threshold))
+  }
+  x <- if (log) log10(pmax(threshold, min(threshold[threshold > 0]))) else threshold
+  along <- seq(x[[1L]], last(x), length.out = max_points / 2)
+  by_rank <- round(seq(1L, length(x), length.out = max_points / 2))
+  c(by_rank, findInterval(along, x, left.open = TRUE) + 1L)
 }

@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from calparity.assess.smooth import MAX_POINTS
+from calparity.numerics.blocks import Floats, Ints
 from calparity.plot.canvas import GREY, Plottable, add_legend, as_series, new_axes
 
 
@@ -16,11 +17,20 @@ def plot_cost_curve(table: Plottable, *, log: bool = False, ax: Axes | None = No
         # Treating nobody is drawn at the right edge.
         threshold, cost = np.minimum(s.table["threshold"].to_numpy(), 1), s.table["cost"].to_numpy()
         cheapest = len(cost) - 1 - cost[::-1].argmin()
-        shown = np.union1d(np.linspace(0, len(cost) - 1, MAX_POINTS).astype(int), [cheapest])
+        shown = np.union1d(_spread(threshold, log), [cheapest])
         ax.step(threshold[shown], cost[shown], where="pre", color=s.colour)
         ax.plot(threshold[cheapest], cost[cheapest], color=s.colour, marker=s.marker)
     ax.set_xscale("log" if log else "linear")
     return add_legend(ax, series)
+
+
+def _spread(threshold: Floats, log: bool) -> Ints:
+    """Positions spread by rank, and along the axis, where a tail has few scores."""
+    if len(threshold) <= MAX_POINTS:
+        return np.arange(len(threshold))
+    x = np.log(np.maximum(threshold, threshold[threshold > 0][0])) if log else threshold
+    by_rank = np.linspace(0, len(x) - 1, MAX_POINTS // 2).astype(int)
+    return np.append(by_rank, x.searchsorted(np.linspace(x[0], x[-1], MAX_POINTS // 2)))
 
 
 def plot_decision_curve(table: Plottable, *, log: bool = False, ax: Axes | None = None) -> Axes:

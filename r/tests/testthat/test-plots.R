@@ -36,3 +36,17 @@ test_that("an empty bin is not drawn, and the wrong table is refused", {
   expect_identical(last(drawn(plot_calibration(table))), c(0, 1))
   expect_error(plot_cost_curve(table), "with the columns")
 })
+
+test_that("a histogram need not have the tables' names", {
+  table <- decile_table(y, p)
+  finer <- calibration_curve(y, p, 25)
+  expect_no_error(drawn(plot_calibration(list(a = table, b = table), finer)))
+  expect_no_error(drawn(plot_calibration(table, list(a = finer, b = finer))))
+})
+
+test_that("a long cost curve keeps its sparse tail, and a log scale leaves out 0", {
+  table <- cost_curve(c(y, 1, 0, 1), c(p / 100, 0.3, 0.5, 0), 1, 1e6)
+  expect_true(all(c(0.3, 0.5) %in% drawn(plot_cost_curve(table))[[1L]]))
+  expect_no_warning(drawn(plot_cost_curve(table, log = TRUE)))
+  expect_no_warning(drawn(plot_decision_curve(decision_curve(y, p, 0:9 / 10), log = TRUE)))
+})
