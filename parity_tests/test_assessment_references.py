@@ -167,7 +167,9 @@ def test_binned_statistics_against_their_formulas(data, found):
     }
     assert found["estimate"][list(expected)].to_dict() == approx(expected, rel=1e-11)
     assert found["p_value"]["hosmer_lemeshow"] == approx(stats.chi2.sf(terms.sum(), len(terms)))
-    size = len(y) * y.var() / np.mean((y - y.sum() / p.sum() * p) ** 2)
+    rescaled = y.sum() / p.sum() * p
+    variance = max(np.mean((y - rescaled) ** 2), np.mean(rescaled * (1 - rescaled).clip(0)))
+    size = len(y) * y.var() / variance
     limits = np.array(proportion_confint(y.mean() * size, size, method="wilson")) / p.mean()
     assert found.loc["oe_ratio", ["lower", "upper"]].tolist() == approx(limits, rel=1e-12)
 

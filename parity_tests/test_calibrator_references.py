@@ -152,7 +152,30 @@ def test_forest_votes_of_0_and_1(function, flip):
     assert (np.diff(mapped) * (1 - 2 * flip) >= 0).all()
     assert 0 < mapped.min() <= mapped.max() < 1
     if not flip:
-        assert mapped[0] == (y[p == 0].sum() + 0.5) / ((p == 0).sum() + 1)
+        assert mapped[0] == (y[p == 0].sum() + fit.predict(p[inside]).min()) / ((p == 0).sum() + 1)
+
+
+def test_one_score_of_0_does_not_flatten_the_lower_tail():
+    weights = [100, 500, 900, 1, 900, 500, 100]
+    fit = both(
+        "fit_logistic", [1] * 3 + [0] * 4, [0.1, 0.5, 0.9, 0, 0.1, 0.5, 0.9], weights=weights
+    )
+    assert fit.predict([0, 0.06]) == approx([0.05, 0.06])
+    assert "Predictions stay between 0.05 and 1" in repr(fit)
+
+
+def test_a_falling_map_says_so():
+    y, p = datasets.load("pima")
+    assert "reverses the ranking" in repr(both("fit_calibrator", 1 - y, p))
+
+
+def test_auto_never_keeps_a_method_that_another_beats():
+    weights = [6, 15, 18, 10, 2994, 1485, 432, 40]
+    table = both(
+        "compare_calibrators", [1] * 4 + [0] * 4, [0.001, 0.005, 0.02, 0.1] * 2, weights=weights
+    )
+    assert table["brier_upper"][table["brier"].idxmin()] > 0 > table["brier_upper"].min()
+    assert not table["selected"][0]
 
 
 def test_cross_validation_against_scikit_learn():

@@ -93,7 +93,10 @@ def test_ties_stay_together():
 
 def test_hosmer_lemeshow_counts_occupied_groups():
     test = metric("hosmer_lemeshow", [1] + [0] * 8 + [1, 1], [0.1] * 8 + [0.9] * 3)
-    assert test["note"] == "groups: 2; degrees of freedom: 2"
+    assert test["note"] == (
+        "groups: 2; degrees of freedom: 2; "
+        "the p-value is rough, as groups expect under 1 event or non-event: 2"
+    )
     assert test["estimate"] == approx(0.2**2 / (8 * 0.09) + 0.7**2 / (3 * 0.09))
 
 
@@ -125,3 +128,22 @@ def test_the_best_threshold_is_not_on_a_grid():
 def test_equal_costs_take_the_highest_threshold():
     best = both("best_threshold", [1, 0, 0, 0], [0.5] * 4, 0.3, 0.9).iloc[0]
     assert best["threshold"] == np.inf
+
+
+def test_a_defaulted_grade_does_not_narrow_the_ratios_limits():
+    ratio = metric("oe_ratio", [0, 1], [0.0003, 1], weights=[2000, 10])
+    assert ratio["lower"] < ratio["estimate"] < 1 < ratio["upper"]
+
+
+@pytest.mark.parametrize("outcome", [[0, 0, 1, 1], [0, 0, 1, 0]])
+def test_an_auc_without_a_variance_has_no_limits(outcome):
+    auc = metric("auc", outcome, [0.1, 0.2, 0.3, 0.4])
+    assert auc[["lower", "upper"]].isna().all()
+    assert auc["note"].startswith("no limits")
+
+
+def test_a_difference_without_a_variance_is_not_certain():
+    brier = both("compare_models", [0] * 7, [0.2] * 7, [0.3] * 7).iloc[0]
+    assert brier["difference"] == approx(-0.05)
+    assert brier[["lower", "upper", "p_value"]].isna().all()
+    assert brier["note"].startswith("no limits")

@@ -117,3 +117,10 @@ def test_what_is_not_imported(code, unwanted):
         [sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"], text=True
     )
     assert not set(unwanted.split()) & set(loaded.split())
+
+
+@pytest.mark.parametrize("function", [cp.decile_table, cp.grade_backtest])
+@pytest.mark.parametrize("outcome", [{}, {"a": 1}, {0, 1}])
+def test_dictionaries_and_sets_are_not_vectors(function, outcome):
+    with pytest.raises(cp.InputError, match="must be a vector"):
+        function(outcome, [0.1, 0.2])

@@ -9,11 +9,10 @@ new_estimate <- function(estimate = NA_real_, lower = NA_real_, upper = NA_real_
 
 # Normal limits, and the test of `expected`.
 wald <- function(estimate, error, z, expected = 0, note = "") {
-  p_value <- if (error %in% 0) {
-    as.double(estimate == expected)
-  } else {
-    two_sided_p((estimate - expected) / error)
+  if (!isTRUE(error > abs(estimate) * 0x1p-40)) { # missing, or rounding alone
+    return(new_estimate(estimate, note = "no limits: too few rows differ", expected = expected))
   }
+  p_value <- two_sided_p((estimate - expected) / error)
   new_estimate(estimate, estimate - z * error, estimate + z * error, p_value, note, expected)
 }
 

@@ -13,7 +13,8 @@
 #' @export
 grade_backtest <- function(outcome, prob = NULL, grade = NULL, level = 0.95, interval = "wilson",
                            event = NULL, weights = NULL) {
-  if (is_counts(outcome)) {
+  labelled <- sum(nzchar(names(outcome))) == length(outcome)
+  if (is_counts(outcome) || (is_counts_list(outcome) && !labelled)) {
     stop_input("These score counts have no grades. Make them with `by`.")
   }
   if (is_counts_list(outcome)) {

@@ -65,6 +65,9 @@ new_assessment <- function(sample, options) {
     rows <- work$counts$size - work$logits$size
     if (rows > 0) sprintf("rows with a score of 0 or 1, left out of the fit: %.0f", rows) else ""
   })
+  lazy("off_the_curve", function() {
+    if (nzchar(work$left_out)) paste0(work$left_out, "; their gap is to their own rate") else ""
+  })
   lazy("gaps", function() smooth_gaps(work$counts, work$logits))
   lazy("gap_quantiles", function() {
     quantiles(work$gaps, count_weights(work$counts), c(5, 9) / 10, sorted = FALSE)
@@ -93,18 +96,18 @@ metric_functions <- list(
   log_loss = function(work) log_loss_estimate(work$rows),
   auc = function(work) {
     area <- auc_and_error(work$counts)
-    margin <- z_for(work$level) * area$error
-    new_estimate(area$auc, max(area$auc - margin, 0), min(area$auc + margin, 1))
+    auc <- wald(area$auc, area$error, z_for(work$level))
+    new_estimate(auc$estimate, max(auc$lower, 0), min(auc$upper, 1), note = auc$note)
   },
   ece = function(work) against_noise(work$binned$ece),
   mce = function(work) against_noise(work$binned$mce),
   ici = function(work) {
     total <- order_free_sum(work$gaps, count_weights(work$counts))
-    new_estimate(total / work$counts$size, note = work$left_out)
+    new_estimate(total / work$counts$size, note = work$off_the_curve)
   },
-  e50 = function(work) new_estimate(work$gap_quantiles[[1L]], note = work$left_out),
-  e90 = function(work) new_estimate(work$gap_quantiles[[2L]], note = work$left_out),
-  emax = function(work) new_estimate(max(work$gaps), note = work$left_out),
+  e50 = function(work) new_estimate(work$gap_quantiles[[1L]], note = work$off_the_curve),
+  e90 = function(work) new_estimate(work$gap_quantiles[[2L]], note = work$off_the_curve),
+  emax = function(work) new_estimate(max(work$gaps), note = work$off_the_curve),
   oe_ratio = function(work) oe_ratio(work$counts, work$level),
   intercept = function(work) {
     line <- fit_shift(work$logits)

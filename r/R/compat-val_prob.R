@@ -1,3 +1,5 @@
+max_lowess_rows <- 5e7 # lowess needs every row in memory
+
 #' The statistics of `rms::val.prob()`
 #'
 #' The 18 statistics as rms 8 defines them, under its names. `Intercept` is fitted together with
@@ -12,6 +14,9 @@
 rms_val_prob <- function(outcome, prob = NULL, event = NULL, weights = NULL) {
   sample <- as_sample(outcome, prob, event, weights)
   counts <- sample$counts
+  if (counts$size > max_lowess_rows) {
+    stop_input("The limit is 50 million rows. Use calibration_metrics for more.")
+  }
   logits <- on_logit_scale(counts)
   line <- fit_line(logits)
   n <- logits$size

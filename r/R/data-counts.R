@@ -121,7 +121,9 @@ aggregated_counts <- function(prob, n, events, by = NULL) {
   outcome <- rep(0:1, each = length(score))
   rows <- check_rows(outcome, rep(score, 2L), NULL, c(totals$n - totals$events, totals$events))
   if (!is.null(by)) {
-    check_length(length(by), "by", length(score), "prob")
+    codes <- as_labels(by, "by")$codes
+    check_length(length(codes), "by", length(score), "prob")
+    refuse_missing(codes, "by")
   }
   count_by(rows, rep(by, 2L))
 }

@@ -9,6 +9,10 @@ standard_label <- function(labels) {
   ifelse(is.na(standard), labels, standard)
 }
 
+codings_of <- function(labels) {
+  Filter(function(coding) all(standard_label(labels) %in% c(coding, "", NA)), standard_codings)
+}
+
 # Which rows are events; NA where the outcome is missing.
 as_events <- function(outcome, event, name = "outcome") {
   outcome <- as_vector(outcome, name)
@@ -26,10 +30,13 @@ as_events <- function(outcome, event, name = "outcome") {
 event_label <- function(labels, event, name = "outcome") {
   present <- unique(standard_label(labels$names))
   refuse_third_label(labels, name)
-  codings <- Filter(function(coding) all(present %in% coding), standard_codings)
   if (is.null(event)) {
+    # A lone "1" may be the first of the levels 1 and 2.
+    lone <- length(present) == 1L && length(labels$declared) > 0L
+    known <- if (lone) labels$declared else labels$names
+    codings <- codings_of(known)
     if (length(codings) == 0L) {
-      stop_input("`%s` has the labels %s. Name the event with `event`.", name, quoted(labels$names))
+      stop_input("`%s` has the labels %s. Name the event with `event`.", name, quoted(known))
     }
     return(codings[[1L]][[2L]])
   }
@@ -37,7 +44,7 @@ event_label <- function(labels, event, name = "outcome") {
     stop_input("`event` must be a single label.")
   }
   chosen <- standard_label(label_text(event))
-  possible <- c(standard_label(labels$declared), unlist(codings))
+  possible <- c(standard_label(labels$declared), unlist(codings_of(present)))
   if (!chosen %in% c(present, if (length(present) < 2L) possible)) {
     stop_input(
       'The event "%s" never occurs in `%s`. Set `event` to one of %s.',

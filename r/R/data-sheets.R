@@ -68,7 +68,8 @@ read_by_line <- function(text, wanted, sep, skip) {
   continued <- which(!closed) + 1L
   like_rows <- sum(separators[continued] == max(separators[header], 1L), na.rm = TRUE)
   if (2L * like_rows > length(continued)) {
-    stop(sprintf("a quote opens on line %d, and takes in lines that look like rows", continued[[1L]] - 1L))
+    line <- continued[[1L]] - 1L
+    stop(sprintf("a quote opens on line %d, and takes in lines that look like rows", line))
   }
   table <- split_cells(paste0(text[used], "\n", collapse = ""), sep)
   lines <- which(used & closed)[-1L]

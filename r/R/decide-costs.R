@@ -26,7 +26,7 @@ best_threshold <- function(outcome, prob = NULL, cost_fp = NULL, cost_fn = NULL,
   curve <- cost_curve(outcome, prob, cost_fp, cost_fn, event, weights)
   # Costs such as 0.1 and 0.3 are rounded, which must not decide between equal totals.
   cheapest <- last(which(curve$cost <= min(curve$cost) * (1 + 0x1p-50)))
-  threshold <- c(curve$threshold[[cheapest]], cost_fp / (cost_fp + cost_fn), 1 / 2)
+  threshold <- c(curve$threshold[[cheapest]], cost_fp / (as.double(cost_fp) + cost_fn), 1 / 2)
   at <- findInterval(threshold, curve$threshold, left.open = TRUE) + 1L
   list2DF(c(
     list(threshold = threshold), lapply(curve[-1L], `[`, at),

@@ -25,8 +25,8 @@ new_calibrator <- function(method, counts, ...) {
 #' @importFrom stats coef predict
 #' @export
 predict.calparity_calibrator <- function(object, x, ...) {
-  if (missing(x)) {
-    stop_input("`x` is required.")
+  if (missing(x) || ...length() > 0L) {
+    stop_input("Call predict(fit, x) with the scores as `x`. It has no other arguments.")
   }
   x <- as_scores(x, "x", object$method %in% for_any_score)
   if (length(x) == 0L) {
@@ -86,6 +86,12 @@ format.calparity_calibrator <- function(x, ...) {
     sprintf("  deviance  %12.6g", x[["deviance"]]),
     if (x$method == "platt") {
       "The coefficients are on the raw score, so 0 and 1 are not their targets."
+    },
+    if (any(c(x[["lowest"]], x[["highest"]]) != 0:1)) {
+      sprintf("Predictions stay between %.6g and %.6g.", x$lowest, x$highest)
+    },
+    if (isTRUE(x[["slope"]] < 0)) {
+      "The slope is negative, which reverses the ranking. Check the event."
     }
   )
 }

@@ -13,7 +13,7 @@ fitters <- list(
 #'
 #' `compare_calibrators()` gives each method's held-out Brier score and log loss, and their change
 #' from the simplest method, on stratified folds that do not depend on row order. It selects the
-#' simplest method whose Brier score is within noise of the best. `fit_calibrator()` fits a method
+#' simplest method whose Brier score no other beats beyond noise. `fit_calibrator()` fits a method
 #' by name; `"auto"` fits the selected one.
 #'
 #' @inheritParams isotonic_curve
@@ -52,15 +52,14 @@ compare_calibrators <- function(outcome, prob = NULL, methods = NULL, folds = 5,
   losses <- lapply(held_out, function(predicted) {
     if (impossible_rows(predicted) == 0) log_losses(predicted)
   })
-  changes <- function(values, name, base = values[[1L]]) {
-    columns <- as_columns(lapply(values, loss_and_change, base, rows, z))
+  changes <- function(values, name) {
+    columns <- as_columns(lapply(values, loss_and_change, values[[1L]], rows, z))
     stats::setNames(columns, paste0(name, c("", "_change", "_lower", "_upper")))
   }
   numbers <- c(
     changes(errors, "brier"), changes(losses, "log_loss"), list(infinite_rows = unname(infinite))
   )
-  from_best <- changes(errors, "brier", errors[[which.min(numbers$brier)]])
-  selected <- names(held_out)[[which.max(from_best$brier_lower <= 0)]]
+  selected <- simplest_unbeaten(errors, numbers$brier, rows, z)
   notes <- vapply(results, function(x) if (is.character(x)) paste("no estimate:", x) else "", "")
   list2DF(c(
     list(method = methods, n = rep(rows$size, length(methods))),
@@ -99,6 +98,15 @@ cross_predict <- function(methods, rows, fold, folds) {
     }
   }
   results
+}
+
+# Every better method is a rival, since the best alone may be too noisy to show a gain.
+simplest_unbeaten <- function(errors, brier, rows, z) {
+  is_unbeaten <- function(k) {
+    beats <- function(rival) loss_and_change(errors[[k]], rival, rows, z)[[3L]] > 0
+    is.na(Position(beats, errors[brier < brier[[k]]]))
+  }
+  names(errors)[[Position(is_unbeaten, seq_along(errors))]]
 }
 
 # The mean loss, and its change from `base` with limits. NULL is an infinite loss.

@@ -2,9 +2,9 @@
 #'
 #' Fits `logit P = intercept + slope * logit(prob)`; calibrated scores give 0 and 1.
 #'
-#' Scores of exactly 0 and 1 stay out of the fit. Their own event rates, `(events + 1/2) / (n + 1)`,
-#' become the map's `lowest` and `highest` values, unless that would cut into the fitted range of
-#' the curve.
+#' Scores of exactly 0 and 1 stay out of the fit. Their own event rates, with one more row at the
+#' curve's nearest fitted value, become the map's `lowest` and `highest` values, unless that would
+#' cut into the fitted range of the curve.
 #'
 #' @inheritParams score_counts
 #' @param form `"intercept"` holds the slope at 1, and `"temperature"` the intercept at 0.
@@ -22,15 +22,17 @@ fit_logistic <- function(outcome, prob = NULL, form = "logistic", event = NULL, 
   bound_by_certain_scores(new_calibrator(form, counts, line, deviance = deviance), counts)
 }
 
-# Give scores of 0 and 1 their own event rate, (events + 1/2) / (n + 1), as the map's bounds.
-# A bound never cuts into the fitted range of the curve, so the map stays monotone.
+# Give scores of 0 and 1 their own event rate, as the map's bounds.
+#
+# One more row, at the curve's nearest fitted value, keeps that rate inside (0, 1). A bound never
+# cuts into the fitted range of the curve, so the map stays monotone.
 bound_by_certain_scores <- function(fit, counts) {
   fit[c("lowest", "highest")] <- list(0, 1)
   inside <- interior(counts)$score
   fitted <- predict.calparity_calibrator(fit, c(inside[[1L]], last(inside)))
   ends <- c(1L, length(counts$score))
   certain <- counts$score[ends] == 0:1
-  rate <- (counts$events[ends] + 1 / 2) / (counts$n[ends] + 1)
+  rate <- (counts$events[ends] + fitted) / (counts$n[ends] + 1)
   low <- which.min(fitted)
   high <- 3L - low
   if (certain[[low]]) fit$lowest <- min(rate[[low]], fitted[[low]])

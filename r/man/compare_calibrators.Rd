@@ -58,7 +58,7 @@ isotonic.}
 \description{
 \code{compare_calibrators()} gives each method's held-out Brier score and log loss, and their change
 from the simplest method, on stratified folds that do not depend on row order. It selects the
-simplest method whose Brier score is within noise of the best. \code{fit_calibrator()} fits a method
+simplest method whose Brier score no other beats beyond noise. \code{fit_calibrator()} fits a method
 by name; \code{"auto"} fits the selected one.
 }
 \examples{

@@ -31,9 +31,9 @@ A \link{calibrator} with \code{intercept}, \code{slope}, \code{intercept_se}, \c
 Fits \verb{logit P = intercept + slope * logit(prob)}; calibrated scores give 0 and 1.
 }
 \details{
-Scores of exactly 0 and 1 stay out of the fit. Their own event rates, \code{(events + 1/2) / (n + 1)},
-become the map's \code{lowest} and \code{highest} values, unless that would cut into the fitted range of
-the curve.
+Scores of exactly 0 and 1 stay out of the fit. Their own event rates, with one more row at the
+curve's nearest fitted value, become the map's \code{lowest} and \code{highest} values, unless that would
+cut into the fitted range of the curve.
 }
 \examples{
 fit_logistic(c(1, 0, 0, 0, 1, 1, 1, 0), rep(c(0.2, 0.6), each = 4))

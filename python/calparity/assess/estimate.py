@@ -21,10 +21,9 @@ def wald(
     estimate: float, error: float, z: float, expected: float = 0.0, note: str = ""
 ) -> Estimate:
     """Normal limits, and the test of `expected`."""
-    if error == 0:
-        p_value = float(estimate == expected)
-    else:
-        p_value = two_sided_p((estimate - expected) / error)
+    if not error > abs(estimate) * 2.0**-40:  # missing, or rounding alone
+        return Estimate(estimate, note="no limits: too few rows differ", expected=expected)
+    p_value = two_sided_p((estimate - expected) / error)
     return Estimate(estimate, estimate - z * error, estimate + z * error, p_value, note, expected)
 
 

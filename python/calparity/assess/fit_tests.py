@@ -18,7 +18,8 @@ def oe_ratio(counts: ScoreCounts, level: float) -> Estimate:
     """Observed over expected events.
 
     The limits are Wilson's for the rate, at the effective size that the ratio's sandwich variance
-    implies: plain Wilson limits ignore what the scores explain, and are too wide.
+    implies: plain Wilson limits ignore what the scores explain, and are too wide. The variance is
+    at least the binomial one at the rescaled scores, since a few events can leave no residual.
     """
     n, observed = counts.size, counts.total_events
     expected = order_free_sum(counts.score, counts.weight)
@@ -28,11 +29,12 @@ def oe_ratio(counts: ScoreCounts, level: float) -> Estimate:
 
     def squares(score: Floats, n: Floats, events: Floats) -> list[Floats]:
         fitted = ratio * score
-        return [events * np.square(1 - fitted) + (n - events) * np.square(fitted)]
+        residual = events * np.square(1 - fitted) + (n - events) * np.square(fitted)
+        return [residual, n * fitted * np.maximum(1 - fitted, 0)]
 
-    residual = ordered_sums(squares, blocks(counts.score, counts.n, counts.events))[0]
+    variance = ordered_sums(squares, blocks(counts.score, counts.n, counts.events)).max()
     binomial = observed * (n - observed) / n
-    gain = binomial / residual if binomial > 0 and residual > 2.0**-100 else 1.0
+    gain = binomial / variance if binomial > 0 and variance > 2.0**-100 else 1.0
     limits = rate_columns(np.array([observed * gain]), np.array([n * gain]), level)
     lower, upper = (limits[end].item() * n / expected for end in ("lower", "upper"))
     return Estimate(ratio, min(lower, ratio), max(upper, ratio), expected=1.0)
@@ -61,6 +63,8 @@ def hosmer_lemeshow(counts: ScoreCounts, groups: int, in_sample: bool) -> Estima
         terms = np.where(excess == 0, 0.0, excess * excess / (expected * (1 - cells.score)))
     statistic = ordered_sum(terms.tolist())
     note = f"groups: {len(cells.n)}; degrees of freedom: {degrees}"
+    if sparse := np.count_nonzero((expected < 1) | (cells.n - expected < 1)):
+        note += f"; the p-value is rough, as groups expect under 1 event or non-event: {sparse}"
     return Estimate(
         statistic, p_value=chi_square_p(statistic, degrees), note=note, expected=degrees
     )

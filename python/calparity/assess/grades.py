@@ -1,6 +1,5 @@
 """The backtest of rating grades."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,13 @@ import pandas as pd
 from scipy import special
 
 from calparity.assess.intervals import rate_columns
-from calparity.data.counts import ScoreCounts, as_table, check_counts_alone, stack_rows
+from calparity.data.counts import (
+    ScoreCounts,
+    as_table,
+    check_counts_alone,
+    is_counts_by_label,
+    stack_rows,
+)
 from calparity.data.rows import Rows, check_rows
 from calparity.errors import InputError
 from calparity.numerics.tails import binomial_tail
@@ -31,7 +36,7 @@ def grade_backtest(
     """
     if isinstance(outcome, ScoreCounts):
         raise InputError("These score counts have no grades. Make them with `by`.")
-    if isinstance(outcome, Mapping):
+    if is_counts_by_label(outcome):
         check_counts_alone(prob, grade, event, weights)
         parts = {label: counts.to_rows() for label, counts in outcome.items()}
         portfolio = stack_rows(parts.values())

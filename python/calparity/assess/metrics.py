@@ -131,10 +131,9 @@ class Assessment:
         return Estimate(rows.mean(log_losses(rows)))
 
     def auc(self) -> Estimate:
-        auc, error = auc_and_error(self.counts)
-        margin = z_for(self.level) * error
-        lower, upper = np.clip([auc - margin, auc + margin], 0, 1)
-        return Estimate(auc, lower, upper)
+        auc = wald(*auc_and_error(self.counts), z_for(self.level))
+        lower, upper = np.clip([auc.lower, auc.upper], 0, 1)
+        return Estimate(auc.estimate, lower, upper, note=auc.note)
 
     @cached_property
     def _binned(self) -> dict[str, Floats]:
@@ -166,6 +165,10 @@ class Assessment:
         rows = self.counts.size - self._logits.size
         return f"rows with a score of 0 or 1, left out of the fit: {rows:.0f}" if rows else ""
 
+    @property
+    def _off_the_curve(self) -> str:
+        return self._left_out and f"{self._left_out}; their gap is to their own rate"
+
     @cached_property
     def _gaps(self) -> Floats:
         return smooth_gaps(self.counts, self._logits)
@@ -177,16 +180,16 @@ class Assessment:
 
     def ici(self) -> Estimate:
         mean = order_free_sum(self._gaps, self.counts.weight) / self.counts.size
-        return Estimate(mean, note=self._left_out)
+        return Estimate(mean, note=self._off_the_curve)
 
     def e50(self) -> Estimate:
-        return Estimate(self._gap_quantiles[0], note=self._left_out)
+        return Estimate(self._gap_quantiles[0], note=self._off_the_curve)
 
     def e90(self) -> Estimate:
-        return Estimate(self._gap_quantiles[1], note=self._left_out)
+        return Estimate(self._gap_quantiles[1], note=self._off_the_curve)
 
     def emax(self) -> Estimate:
-        return Estimate(self._gaps.max(), note=self._left_out)
+        return Estimate(self._gaps.max(), note=self._off_the_curve)
 
     def intercept(self) -> Estimate:
         line = fit_shift(self._logits)

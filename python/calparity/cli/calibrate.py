@@ -56,7 +56,7 @@ def run(arguments: Namespace) -> Outcome:
         lines = [f"Held-out scores of {table['n'][0]:,} rows, in 5 folds:", as_text(table[SHOWN])]
         if method == "auto":
             method = table["method"][table["selected"]].item()
-            lines.append(f"Selected: {method}, the simplest method within noise of the best.")
+            lines.append(f"Selected: {method}, the simplest method that none beats beyond noise.")
 
     fit = fit_calibrator(counts, method=method, any_score=any_score)
     fit = replace(fit, data_hash=ScoresHash().update(data[column]).hexdigest())

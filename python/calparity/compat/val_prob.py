@@ -13,9 +13,12 @@ from calparity.assess.losses import squared_errors
 from calparity.compat.event import event_name
 from calparity.compat.lowess import lowess
 from calparity.data.counts import Sample
+from calparity.errors import InputError
 from calparity.numerics.elementary import exp
 from calparity.numerics.quantile import quantiles
 from calparity.numerics.tails import chi_square_p
+
+MAX_LOWESS_ROWS = 5e7  # R's lowess needs every row in memory
 
 
 def rms_val_prob(
@@ -28,6 +31,8 @@ def rms_val_prob(
     """
     sample = Sample(outcome, prob, event, weights)
     counts = sample.counts
+    if counts.size > MAX_LOWESS_ROWS:
+        raise InputError("The limit is 50 million rows. Use calibration_metrics for more.")
     logits = on_logit_scale(counts)
     line, n = fit_line(logits), logits.size
     null = line_deviance(logits, 0.0, overall_logit(logits), 0.0)

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from calparity.data.labels import as_labels
 from calparity.data.options import check_choice
 from calparity.data.rows import Rows, check_rows
-from calparity.data.vectors import as_events_and_rows, as_scores, check_length
+from calparity.data.vectors import as_events_and_rows, as_scores, check_length, refuse_missing
 from calparity.errors import InputError
 from calparity.numerics.blocks import Floats, Ints, totals_by_run
 
@@ -102,7 +103,7 @@ class Sample:
     def __init__(
         self, outcome: Any, prob: Any, event: Any, weights: Any, any_score: bool = False
     ) -> None:
-        if isinstance(outcome, Mapping):
+        if is_counts_by_label(outcome):
             raise InputError("These are score counts by subgroup. Pick one, or use merge_counts.")
         if isinstance(outcome, ScoreCounts):
             check_counts_alone(prob, event, weights)
@@ -117,6 +118,10 @@ class Sample:
     @cached_property
     def rows(self) -> Rows:
         return self.counts.to_rows()
+
+
+def is_counts_by_label(value: Any) -> bool:
+    return isinstance(value, Mapping) and {*map(type, value.values())} == {ScoreCounts}
 
 
 def check_counts_alone(*others: Any) -> None:
@@ -167,13 +172,16 @@ def aggregated_counts(prob: Any, n: Any, events: Any, *, by: Any = None) -> Any:
     rows = check_rows(outcome, np.tile(score, 2), None, np.concatenate((n - events, events)))
     if by is None:
         return count_by(rows, None)
-    check_length(len(by), "by", len(score), "prob")
-    return count_by(rows, [*by, *by])
+    labels = as_labels(by, "by")
+    check_length(len(labels.codes), "by", len(score), "prob")
+    refuse_missing(labels.missing, "by")
+    return count_by(rows, np.take(labels.names, np.tile(labels.codes, 2)))
 
 
 def merge_counts(counts: Iterable[ScoreCounts] | Mapping[str, ScoreCounts]) -> ScoreCounts:
     """Merge score counts, exactly as if their rows had been counted together."""
-    parts = list(counts.values() if isinstance(counts, Mapping) else counts)
+    listed = counts.values() if isinstance(counts, Mapping) else counts
+    parts = list(listed) if isinstance(listed, Iterable) else []
     if not parts or not all(isinstance(part, ScoreCounts) for part in parts):
         raise InputError("`counts` must be a list of score counts.")
     if len({part.digits for part in parts}) > 1:

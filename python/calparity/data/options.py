@@ -29,7 +29,10 @@ def check_choice(value: Any, name: str, choices: Sequence[str]) -> str:
 
 def check_choices(values: str | Iterable[str] | None, name: str, every: Sequence[str]) -> list[str]:
     """One or more of `every`, in the order given; None stands for all."""
-    chosen = every if values is None else [values] if isinstance(values, str) else list(values)
+    if values is None:
+        return list(every)
+    several = isinstance(values, Iterable) and not isinstance(values, str)
+    chosen = list(values) if several else [values]
     return list(dict.fromkeys(check_choice(value, name, every) for value in chosen or [""]))
 
 

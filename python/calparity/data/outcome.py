@@ -19,6 +19,10 @@ def standard_label(label: str) -> str:
     return SYNONYMS.get(fold_case(label), label)
 
 
+def codings_of(labels: list[str]) -> list[tuple[str, str]]:
+    return [coding for coding in CODINGS if {*map(standard_label, labels)} <= {*coding, ""}]
+
+
 def as_events(outcome: Any, event: Any, name: str = "outcome") -> tuple[Bools, Bools | None]:
     """Which rows are events, and which are missing (None where that is known to be none)."""
     array = as_vector(outcome, name)
@@ -36,17 +40,16 @@ def event_label(labels: Labels, event: Any, name: str = "outcome") -> str:
     """The event's label, in its standard spelling."""
     present = list(dict.fromkeys(map(standard_label, labels.names)))
     refuse_third_label(labels, name)
-    codings = [coding for coding in CODINGS if set(present) <= set(coding)]
     if event is None:
-        if not codings:
-            raise InputError(
-                f"`{name}` has the labels {quoted(labels.names)}. Name the event with `event`."
-            )
-        return codings[0][1]
+        # A lone "1" may be the first of the levels 1 and 2.
+        known = labels.declared if len(present) == 1 and labels.declared else labels.names
+        if codings := codings_of(known):
+            return codings[0][1]
+        raise InputError(f"`{name}` has the labels {quoted(known)}. Name the event with `event`.")
     if np.ndim(event) != 0:
         raise InputError("`event` must be a single label.")
     chosen = standard_label(label_text(event))
-    possible = set(map(standard_label, labels.declared)).union(*codings)
+    possible = set(map(standard_label, labels.declared)).union(*codings_of(present))
     if chosen not in present and (len(present) == 2 or chosen not in possible):
         raise InputError(
             f'The event "{label_text(event)}" never occurs in `{name}`. '

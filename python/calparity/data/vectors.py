@@ -1,5 +1,6 @@
 """Turn what users pass into plain vectors, and refuse what cannot be used."""
 
+from collections.abc import Mapping, Set
 from typing import Any
 
 import numpy as np
@@ -34,6 +35,8 @@ def as_vector(values: Any, name: str) -> Any:
     """A one-dimensional NumPy or pandas array."""
     if values is None:
         raise InputError(f"`{name}` is required.")
+    if isinstance(values, Mapping | Set):
+        raise InputError(f"`{name}` must be a vector.")
     if hasattr(values, "to_pandas"):
         values = values.to_pandas()
     if isinstance(getattr(values, "dtype", None), pd.api.extensions.ExtensionDtype):

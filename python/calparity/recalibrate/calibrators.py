@@ -43,7 +43,12 @@ class Calibrator:
 
     def __repr__(self) -> str:
         heading = f"Calibrator ({self.method}), fitted on {self.n:.0f} rows"
-        return "\n".join([f"{heading} with {self.events:.0f} events", *self._details()])
+        lines = [f"{heading} with {self.events:.0f} events", *self._details()]
+        if (bounds := (getattr(self, "lowest", 0), getattr(self, "highest", 1))) != (0, 1):
+            lines.append("Predictions stay between {:.6g} and {:.6g}.".format(*bounds))
+        if getattr(self, "slope", 0) < 0:
+            lines.append("The slope is negative, which reverses the ranking. Check the event.")
+        return "\n".join(lines)
 
     def _map(self, score: Floats) -> Floats:
         return score + 0.0

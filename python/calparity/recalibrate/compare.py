@@ -83,7 +83,7 @@ def compare_calibrators(
 ) -> pd.DataFrame:
     """Held-out Brier score and log loss of each method, and its change from the simplest.
 
-    `selected` marks the simplest method whose Brier score is within noise of the best. Larger data
+    `selected` marks the simplest method whose Brier score no other beats beyond noise. Larger data
     are sampled down to about `max_rows` rows, and `n` says how many were used.
     """
     names = sorted(check_choices(methods, "methods", list(FITTERS)), key=list(FITTERS).index)
@@ -109,10 +109,7 @@ def compare_calibrators(
             *_loss_and_change(rows, losses.get(name), losses.get(base), z),
             infinite[name],
         )
-    best = errors[names[np.nanargmin(numbers[:, 0])]]
-    selected = next(
-        name for name in errors if _loss_and_change(rows, errors[name], best, z)[2] <= 0
-    )
+    selected = _simplest_unbeaten(rows, errors, z)
     return as_table(
         {
             "method": names,
@@ -142,6 +139,17 @@ def _cross_predict(
                 failures[name] = error.cause
                 del held_out[name]
     return held_out, failures
+
+
+def _simplest_unbeaten(rows: Rows, errors: dict[str, Floats], z: float) -> str:
+    """Every better method is a rival, since the best alone may be too noisy to show a gain."""
+    brier = {name: rows.mean(error) for name, error in errors.items()}
+
+    def is_beaten(name: str) -> bool:
+        rivals = (errors[other] for other in errors if brier[other] < brier[name])
+        return any(_loss_and_change(rows, errors[name], rival, z)[2] > 0 for rival in rivals)
+
+    return next(name for name in errors if not is_beaten(name))
 
 
 def _loss_and_change(

@@ -48,12 +48,14 @@ def fit_logistic(
 
 
 def bound_by_certain_scores(fit: Bounded, counts: ScoreCounts) -> Bounded:
-    """Give scores of 0 and 1 their own event rate, (events + 1/2) / (n + 1), as the map's bounds.
+    """Give scores of 0 and 1 their own event rate, as the map's bounds.
 
-    A bound never cuts into the fitted range of the curve, so the map stays monotone.
+    One more row, at the curve's nearest fitted value, keeps that rate inside (0, 1). A bound never
+    cuts into the fitted range of the curve, so the map stays monotone.
     """
-    first, last = fit.predict(interior(counts).score[[0, -1]]).tolist()
-    rate = ((counts.events[[0, -1]] + 1 / 2) / (counts.n[[0, -1]] + 1)).tolist()
+    nearest = fit.predict(interior(counts).score[[0, -1]])
+    first, last = nearest.tolist()
+    rate = ((counts.events[[0, -1]] + nearest) / (counts.n[[0, -1]] + 1)).tolist()
     ends = [(counts.score[0] == 0, rate[0], first), (counts.score[-1] == 1, rate[1], last)]
     (has_low, low, floor), (has_high, high, ceiling) = ends if first <= last else ends[::-1]
     return replace(

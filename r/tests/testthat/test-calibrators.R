@@ -7,6 +7,8 @@ test_that("a calibrator has the usual methods", {
   expect_equal(summary(fit)$std_error, unname(sqrt(diag(vcov(reference)))), tolerance = 1e-6)
   expect_equal(predict(fit, data$prob), unname(fitted(reference)), tolerance = 1e-10)
   expect_identical(predict(fit, numeric()), numeric())
+  expect_error(predict(fit, data$prob, type = "link"), "no other arguments")
+  expect_error(predict(fit, newdata = data), "scores as `x`")
   expect_output(print(fit_platt(data$outcome, data$prob)), "0 and 1 are not their targets")
   expect_named(summary(fit_isotonic(data$outcome, data$prob)), c("score", "prob"))
   expect_named(coef(fit_beta(data$outcome, data$prob)), c("intercept", "a", "b"))

@@ -43,3 +43,13 @@ test_that("the caller's generator is left as it was", {
   expect_identical(calibration_metrics(data$outcome, data$prob, "ece"), noise)
   expect_false(exists(".Random.seed", globalenv()))
 })
+
+test_that("score counts without names are not taken for grades", {
+  counts <- aggregated_counts(c(0.01, 0.05), c(900, 400), c(8, 31), by = c("A", "B"))
+  expect_error(grade_backtest(unname(counts)), "no grades")
+})
+
+test_that("integer costs do not overflow", {
+  best <- best_threshold(0:1, c(0.2, 0.8), 2000000000L, 2000000000L)
+  expect_identical(best$threshold[[2L]], 0.5)
+})
