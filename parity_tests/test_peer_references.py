@@ -45,7 +45,13 @@ def test_sklearn_curve(data, strategy, bins):
 def test_rms_val_prob(data):
     y, p = data[0], data[1].round(12)  # its rank statistics take neighbouring doubles for ties
     found = both("rms_val_prob", y, p)
-    code = "rms::val.prob(p, y, pl = FALSE)"
+    code = """{
+        # Older versions stop their fit early.
+        tight <- list(lrm.fit = function(...) rms::lrm.fit(..., eps = 1e-9))
+        val.prob <- rms::val.prob
+        environment(val.prob) <- list2env(tight, parent = asNamespace("rms"))
+        val.prob(p, y, pl = FALSE)
+    }"""
     expected = pd.Series(run_r(code, y=y, p=p), run_r(f"names({code})", y=y, p=p))
     assert list(found.index) == list(expected.index)
     # The rank and likelihood-ratio statistics are rms 8's. Older versions bin the scores for the
