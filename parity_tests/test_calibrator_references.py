@@ -169,13 +169,12 @@ def test_a_falling_map_says_so():
     assert "reverses the ranking" in repr(both("fit_calibrator", 1 - y, p))
 
 
-def test_auto_never_keeps_a_method_that_another_beats():
+def test_auto_repairs_low_default_grades():
     weights = [6, 15, 18, 10, 2994, 1485, 432, 40]
     table = both(
         "compare_calibrators", [1] * 4 + [0] * 4, [0.001, 0.005, 0.02, 0.1] * 2, weights=weights
     )
-    assert table["brier_upper"][table["brier"].idxmin()] > 0 > table["brier_upper"].min()
-    assert not table["selected"][0]
+    assert table["method"][table["selected"]].item() == "intercept"
 
 
 def test_cross_validation_against_scikit_learn():

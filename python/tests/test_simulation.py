@@ -13,8 +13,8 @@ RUNS = 400
 NOMINAL = pytest.approx(0.05, abs=3 * np.sqrt(0.05 * 0.95 / RUNS))
 
 
-def sample(rng, rows=1500):
-    x = rng.normal(-1, 1.2, rows)
+def sample(rng, rows=1500, centre=-1):
+    x = rng.normal(centre, 1.2, rows)
     return rng.random(rows) < expit(x), expit(x), x
 
 
@@ -79,10 +79,10 @@ def test_the_tests_have_power():
     assert p_values.max() < 0.01
 
 
-@pytest.mark.parametrize("rows", [300, 3000])
-def test_auto_leaves_a_calibrated_model_alone(rows):
+@pytest.mark.parametrize(("rows", "centre"), [(300, -1), (3000, -1), (3000, -6)])
+def test_auto_leaves_a_calibrated_model_alone(rows, centre):
     rng = np.random.default_rng(4)
-    methods = [cp.fit_calibrator(*sample(rng, rows)[:2]).method for _ in range(100)]
+    methods = [cp.fit_calibrator(*sample(rng, rows, centre)[:2]).method for _ in range(100)]
     assert methods.count("none") >= 97
 
 

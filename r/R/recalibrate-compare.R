@@ -59,7 +59,7 @@ compare_calibrators <- function(outcome, prob = NULL, methods = NULL, folds = 5,
   numbers <- c(
     changes(errors, "brier"), changes(losses, "log_loss"), list(infinite_rows = unname(infinite))
   )
-  selected <- simplest_unbeaten(errors, numbers$brier, rows, z)
+  selected <- simplest_unbeaten(held_out, numbers$brier, z)
   notes <- vapply(results, function(x) if (is.character(x)) paste("no estimate:", x) else "", "")
   list2DF(c(
     list(method = methods, n = rep(rows$size, length(methods))),
@@ -101,12 +101,20 @@ cross_predict <- function(methods, rows, fold, folds) {
 }
 
 # Every better method is a rival, since the best alone may be too noisy to show a gain.
-simplest_unbeaten <- function(errors, brier, rows, z) {
+simplest_unbeaten <- function(held_out, brier, z) {
   is_unbeaten <- function(k) {
-    beats <- function(rival) loss_and_change(errors[[k]], rival, rows, z)[[3L]] > 0
-    is.na(Position(beats, errors[brier < brier[[k]]]))
+    is.na(Position(function(rival) beats(rival, held_out[[k]], z), held_out[brier < brier[[k]]]))
   }
-  names(errors)[[Position(is_unbeaten, seq_along(errors))]]
+  names(held_out)[[Position(is_unbeaten, seq_along(held_out))]]
+}
+
+# Test the gain in Brier score against a truth halfway between the two predictions.
+# The rows' own variance misleads where events are rare.
+beats <- function(rival, own, z) {
+  gap <- own$score - rival$score
+  middle <- (own$score + rival$score) / 2
+  variance <- row_mean(own, gap * gap * middle * (1 - middle))
+  row_mean(own, gap * (middle - own$is_event)) > z * sqrt(variance / own$size)
 }
 
 # The mean loss, and its change from `base` with limits. NULL is an infinite loss.

@@ -109,7 +109,7 @@ def compare_calibrators(
             *_loss_and_change(rows, losses.get(name), losses.get(base), z),
             infinite[name],
         )
-    selected = _simplest_unbeaten(rows, errors, z)
+    selected = _simplest_unbeaten(held_out, dict(zip(names, numbers[:, 0], strict=True)), z)
     return as_table(
         {
             "method": names,
@@ -141,15 +141,24 @@ def _cross_predict(
     return held_out, failures
 
 
-def _simplest_unbeaten(rows: Rows, errors: dict[str, Floats], z: float) -> str:
+def _simplest_unbeaten(held_out: dict[str, Rows], brier: dict[str, float], z: float) -> str:
     """Every better method is a rival, since the best alone may be too noisy to show a gain."""
-    brier = {name: rows.mean(error) for name, error in errors.items()}
 
     def is_beaten(name: str) -> bool:
-        rivals = (errors[other] for other in errors if brier[other] < brier[name])
-        return any(_loss_and_change(rows, errors[name], rival, z)[2] > 0 for rival in rivals)
+        rivals = (held_out[other] for other in held_out if brier[other] < brier[name])
+        return any(_beats(rival, held_out[name], z) for rival in rivals)
 
-    return next(name for name in errors if not is_beaten(name))
+    return next(name for name in held_out if not is_beaten(name))
+
+
+def _beats(rival: Rows, own: Rows, z: float) -> bool:
+    """Test the gain in Brier score against a truth halfway between the two predictions.
+
+    The rows' own variance misleads where events are rare.
+    """
+    gap, middle = own.score - rival.score, (own.score + rival.score) / 2
+    variance = own.mean(gap * gap * middle * (1 - middle))
+    return own.mean(gap * (middle - own.is_event)) > z * math.sqrt(variance / own.size)
 
 
 def _loss_and_change(
