@@ -21,6 +21,7 @@ from calparity.numerics.sums import order_free_sum, ordered_sums
         (elementary.exp, Decimal.exp, lambda u: np.append(u * 1400 - 700, u * 2 - 1)),
         (elementary.log, Decimal.ln, lambda u: np.concatenate((10 ** (u * 600 - 320), u + 0.5))),
         (elementary.log1p, lambda x: (1 + x).ln(), lambda u: -(10 ** (u * -9))),
+        (elementary.log1p_near, lambda x: (1 + x).ln(), lambda u: np.append(u, 10 ** (u * -9))),
     ],
 )
 def test_within_two_ulp(function, exact, inputs):

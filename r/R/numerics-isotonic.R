@@ -2,29 +2,33 @@
 
 # One low rate after a long rise takes a pass for each block, so a stack finishes the job.
 max_passes <- 24L
+local_passes <- 2L
 
 # Pool neighbours until the rates rise strictly. Returns each block's end, rows and events.
 pool_violators <- function(n, events) {
-  if (length(n) <= block_size) {
-    return(pool_in_passes(seq_along(n), n, events))
+  blocks <- list(ends = seq_along(n), n = n, events = events)
+  if (length(n) > block_size) {
+    # Pooling may be done in any order, so start with stretches that fit the cache.
+    stretch <- function(i) pool_in_passes(local_passes, i, n[i], events[i])
+    blocks <- do.call(Map, c(f = c, lapply(block_positions(length(n)), stretch)))
   }
-  # Pooling may be done in any order, so start with stretches that fit the cache.
-  stretches <- lapply(block_positions(length(n)), function(i) pool_in_passes(i, n[i], events[i]))
-  do.call(pool_in_passes, do.call(Map, c(f = c, stretches)))
+  blocks <- do.call(pool_in_passes, c(max_passes, blocks))
+  unfinished <- is.unsorted(blocks$events / blocks$n, strictly = TRUE)
+  if (unfinished) do.call(pool_on_stack, blocks) else blocks
 }
 
-pool_in_passes <- function(ends, n, events) {
-  for (pass in seq_len(max_passes)) {
+pool_in_passes <- function(passes, ends, n, events) {
+  for (pass in seq_len(passes)) {
     rate <- events / n
     kept <- which(rate < c(rate[-1L], Inf))
     if (length(kept) == length(n)) {
-      return(list(ends = ends, n = n, events = events))
+      break
     }
     ends <- ends[kept]
     n <- totals_by_run(n, kept)
     events <- totals_by_run(events, kept)
   }
-  pool_on_stack(ends, n, events)
+  list(ends = ends, n = n, events = events)
 }
 
 pool_on_stack <- function(ends, n, events) {

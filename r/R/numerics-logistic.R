@@ -135,7 +135,7 @@ logistic_deviance <- function(model, coef) {
   model$sum(function(block) {
     eta <- linear_predictor(coef, block$columns, block$offset)
     size <- abs(eta)
-    shared <- 2 * block$n * portable_log1p(portable_exp(-size, limit))
+    shared <- 2 * block$n * log1p_near(portable_exp(-size, limit))
     list(shared + block$events * (size - eta) + (block$n - block$events) * (size + eta))
   })
 }

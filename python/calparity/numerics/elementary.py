@@ -80,6 +80,20 @@ def log1p(x: Floats) -> Floats:
     return log(rounded) + (x - (rounded - 1)) / rounded
 
 
+LOG1P_STEPS = 4096
+LOG1P_TABLE = log(1 + np.arange(LOG1P_STEPS + 1) / LOG1P_STEPS)
+
+
+def log1p_near(x: Floats) -> Floats:
+    """log(1 + x) for `x` from 0 to 1, where a table makes it twice as fast."""
+    steps = x * LOG1P_STEPS
+    k = np.floor(steps)
+    rest = (steps - k) / (k + LOG1P_STEPS)
+    series = polynomial((1 / 5, -1 / 4, 1 / 3, -1 / 2), rest) * rest * rest + rest
+    value: Floats = series + LOG1P_TABLE.take(k.astype(np.intp))
+    return value
+
+
 def expit(x: Floats) -> Floats:
     with np.errstate(over="ignore"):
         return 1 / (1 + exp(-x))

@@ -16,27 +16,35 @@ from calparity.numerics.search import count_at_or_below
 
 # One low rate after a long rise takes a pass for each block, so a stack finishes the job.
 MAX_PASSES = 24
+LOCAL_PASSES = 2
 
 
 def pool_violators(n: Floats, events: Floats) -> tuple[Ints, Floats, Floats]:
     """Pool neighbours until the rates rise strictly. Returns each block's end, rows and events."""
-    ends = np.arange(1, len(n) + 1)
     if len(n) <= BLOCK:
-        return _pool_in_passes(ends, n, events)
-    # Pooling may be done in any order, so start with stretches that fit the cache.
-    stretches = [_pool_in_passes(*block) for block in blocks(ends, n, events)]
-    return _pool_in_passes(*map(np.concatenate, zip(*stretches, strict=True)))
+        ends = np.arange(1, len(n) + 1)
+    else:
+        # Pooling may be done in any order, so start with stretches that fit the cache.
+        stretches = [
+            _pool_in_passes(LOCAL_PASSES, np.arange(1, len(rows) + 1) + k * BLOCK, rows, hits)
+            for k, (rows, hits) in enumerate(blocks(n, events))
+        ]
+        ends, n, events = map(np.concatenate, zip(*stretches, strict=True))
+    ends, n, events = _pool_in_passes(MAX_PASSES, ends, n, events)
+    return (ends, n, events) if (np.diff(events / n) > 0).all() else _pool_on_stack(ends, n, events)
 
 
-def _pool_in_passes(ends: Ints, n: Floats, events: Floats) -> tuple[Ints, Floats, Floats]:
-    for _ in range(MAX_PASSES):
+def _pool_in_passes(
+    passes: int, ends: Ints, n: Floats, events: Floats
+) -> tuple[Ints, Floats, Floats]:
+    for _ in range(passes):
         rate = events / n
         rises = np.flatnonzero(rate[:-1] < rate[1:])
         if len(rises) == len(n) - 1:
-            return ends, n, events
+            break
         kept = np.append(rises + 1, len(n))
         ends, n, events = ends[kept - 1], totals_by_run(n, kept), totals_by_run(events, kept)
-    return _pool_on_stack(ends, n, events)
+    return ends, n, events
 
 
 def _pool_on_stack(ends: Ints, n: Floats, events: Floats) -> tuple[Ints, Floats, Floats]:

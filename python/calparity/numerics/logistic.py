@@ -10,7 +10,7 @@ import numpy as np
 
 from calparity.errors import NoEstimateError
 from calparity.numerics.blocks import BLOCK, Floats, blocks, run_starts, totals_by_run
-from calparity.numerics.elementary import exp, log1p
+from calparity.numerics.elementary import exp, log1p_near
 from calparity.numerics.sums import ordered_sum, ordered_sums
 
 # The model's columns for a block of the predictor. Each is monotone in it; None is the intercept.
@@ -154,7 +154,7 @@ def _deviances(
 ) -> list[Floats]:
     eta = linear_predictor(coef, columns, offset)
     size = np.abs(eta)
-    return [2 * n * log1p(exp(-size)) + events * (size - eta) + (n - events) * (size + eta)]
+    return [2 * n * log1p_near(exp(-size)) + events * (size - eta) + (n - events) * (size + eta)]
 
 
 def _product(matrix: Floats, vector: Floats) -> Floats:

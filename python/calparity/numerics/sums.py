@@ -1,7 +1,6 @@
 """Sums that do not depend on the language: NumPy adds pairwise, and R in long double."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -46,19 +45,25 @@ def sums_by_run(x: Floats, weight: Floats | None, ends: Ints) -> Floats:
     """
     rows = np.diff(ends, prepend=0) if weight is None else totals_by_run(weight, ends)
     all_rows = float(rows.sum())
-    total = np.zeros(len(ends))
-    ceiling = power_of_two_above(float(max(x.max(), -x.min())) * all_rows)
-    for peeled in count():
-        part = x + 3 * ceiling
-        part -= 3 * ceiling
-        total += totals_by_run(part if weight is None else part * weight, ends)
-        if (2 * ceiling * rows <= np.abs(total)).all():
-            break
-        x = np.subtract(x, part, out=part)
-        if peeled and not x.any():
-            break
-        ceiling = power_of_two_above(ceiling * all_rows * 2.0**-52)
-    return total
+    part = np.empty(len(x))  # the only long vector, since fresh memory is slow
+
+    def coarse(values: Floats, ceiling: float) -> Floats:
+        return np.subtract(np.add(values, 3 * ceiling, out=part), 3 * ceiling, out=part)
+
+    def total_of(values: Floats) -> Floats:
+        return totals_by_run(values if weight is None else values * weight, ends)
+
+    top = power_of_two_above(float(max(x.max(), -x.min())) * all_rows)
+    total = total_of(coarse(x, top))
+    while True:
+        finer = power_of_two_above(top * all_rows * 2.0**-52)
+        total += total_of(coarse(np.subtract(x, part, out=part), finer))
+        if (2 * finer * rows <= np.abs(total)).all():
+            return total
+        x = x - coarse(x, top)
+        if (x == coarse(x, finer)).all():
+            return total
+        top = finer
 
 
 def order_free_sum(x: Floats, weight: Floats | None = None) -> float:
