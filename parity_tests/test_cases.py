@@ -20,7 +20,7 @@ from parity_tests.bridge import (
     python_columns,
     r_columns,
 )
-from parity_tests.cases import CASES, rows, with_costs
+from parity_tests.cases import CASES, Case, rows, with_costs, with_rival
 
 OF_COUNTS = [case for case in CASES if case.of_counts]
 BLOCKED = [case for case in CASES if case.options.get("engine") != "glm"]
@@ -86,6 +86,18 @@ def test_either_side_of_a_block(size):
     y, p = datasets.simulated(size)
     assert len(np.unique(p)) == size
     for case in BLOCKED:
+        assert not isinstance(run(case, y, p), Failure)
+
+
+@pytest.mark.parametrize(
+    ("size", "steps"), [(BLOCK, 100), (BLOCK + 1, 100), (BLOCK + 1, 1500), (BLOCK + 1, 9000)]
+)
+def test_either_side_of_hashing_tied_scores(size, steps):
+    y, p = datasets.simulated(size)
+    p = np.floor(p * steps) / steps
+    p[np.flatnonzero(p == 0)[::2]] = -0.0
+    assert len(both("score_counts", y, p).score) == len(np.unique(p))
+    for case in (*BLOCKED, Case("compare_models", {}, with_rival)):
         assert not isinstance(run(case, y, p), Failure)
 
 

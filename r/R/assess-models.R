@@ -68,11 +68,15 @@ auc_contrast <- function(a, b, z) {
 }
 
 row_placements <- function(rows) {
-  order <- order(rows$score, method = "radix")
-  counts <- count_rows(rows, order)
-  scores <- length(counts$score)
-  placed <- placements(counts)(seq_len(scores))
-  at <- rep.int(seq_len(scores), increments(tie_ends(rows$score[order])))
-  sorted <- c(placed$above, placed$below)[at + scores * rows$is_event[order]]
-  replace(sorted, order, sorted)
+  if (is_heavily_tied(rows$score)) {
+    counts <- count_rows(rows)
+    at <- match(rows$score, counts$score)
+  } else {
+    order <- order(rows$score, method = "radix")
+    counts <- count_rows(rows, order)
+    at <- order
+    at[order] <- rep.int(seq_along(counts$score), increments(tie_ends(rows$score[order])))
+  }
+  placed <- placements(counts)(seq_along(counts$score))
+  c(placed$above, placed$below)[at + length(counts$score) * rows$is_event]
 }

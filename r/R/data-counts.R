@@ -47,7 +47,19 @@ sort_rows <- function(rows, order = base::order(rows$score, method = "radix")) {
   new_counts(rows$score[order], n, n * events)
 }
 
+# Whether hashing the scores will beat sorting them, going by a sample.
+is_heavily_tied <- function(score) {
+  length(score) > block_size &&
+    length(unique(score[seq.int(1, length(score), length.out = 4096L)])) <= 2048L
+}
+
 count_rows <- function(rows, ...) {
+  if (is.null(rows$weight) && is_heavily_tied(rows$score)) {
+    score <- sort(unique(rows$score))
+    tallies <- tabulate(2L * match(rows$score, score) - rows$is_event, 2L * length(score))
+    tallies <- matrix(as.double(tallies), 2L)
+    return(new_counts(score, colSums(tallies), tallies[1L, ]))
+  }
   apart <- sort_rows(rows, ...)
   if (!is.unsorted(apart$score, strictly = TRUE)) {
     return(apart)
