@@ -13,11 +13,9 @@ from calparity.numerics.sums import ordered_sums
 def placements(counts: ScoreCounts) -> tuple[Floats, Floats]:
     """At each score, the share of non-events below it and of events above it; ties count half."""
     check_both_classes(counts)
-    non_events = counts.n - counts.events
-    below = (np.cumsum(non_events) - non_events / 2) / (counts.size - counts.total_events)
-    above = (
-        counts.total_events - np.cumsum(counts.events) + counts.events / 2
-    ) / counts.total_events
+    non_events, all_events = counts.n - counts.events, counts.total_events
+    below = (np.cumsum(non_events) - non_events / 2) / (counts.size - all_events)
+    above = (all_events - np.cumsum(counts.events) + counts.events / 2) / all_events
     return below, above
 
 

@@ -18,9 +18,8 @@ def bin_edges(bins: Any, name: str = "bins") -> Floats:
         count = check_whole(np.asarray(bins).item(), name)
         return np.arange(count + 1) / count
     edges = as_numbers(bins, name)
-    if not (1 < len(edges) <= MAX_GROUPS + 1 and edges[0] >= 0 and edges[-1] <= 1) or not all(
-        np.diff(edges) > 0
-    ):
+    rising = 1 < len(edges) <= MAX_GROUPS + 1 and all(np.diff(edges) > 0)
+    if not (rising and edges[0] >= 0 and edges[-1] <= 1):
         raise InputError(f"`{name}` must be a count, or rising edges from 0 to 1 of as many bins.")
     return edges + 0.0
 

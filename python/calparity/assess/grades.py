@@ -62,11 +62,7 @@ def grade_backtest(
 
 
 def _totals(rows: Rows) -> tuple[float, float, float]:
-    events = (
-        np.count_nonzero(rows.is_event) if rows.weight is None else rows.weight[rows.is_event].sum()
-    )
-    return (
-        rows.size,
-        float(events),
-        min(max(rows.mean(rows.score), rows.score.min()), rows.score.max()),
-    )
+    is_event, weight = rows.is_event, rows.weight
+    events = np.count_nonzero(is_event) if weight is None else weight[is_event].sum()
+    mean = min(max(rows.mean(rows.score), rows.score.min()), rows.score.max())
+    return rows.size, float(events), mean

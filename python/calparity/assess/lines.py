@@ -82,14 +82,8 @@ def standardise(counts: ScoreCounts, soft_targets: bool = False) -> tuple[float,
 def line_model(
     counts: ScoreCounts, centre: float, scale: float, targets: tuple[float, float] = (0.0, 1.0)
 ) -> Logistic:
-    return Logistic(
-        lambda x: [None, (x - centre) / scale],
-        counts.score,
-        counts.n,
-        counts.events,
-        False,
-        targets,
-    )
+    data = counts.score, counts.n, counts.events
+    return Logistic(lambda x: [None, (x - centre) / scale], *data, targets=targets)
 
 
 def to_line(solution: Solution, centre: float, scale: float) -> Line:

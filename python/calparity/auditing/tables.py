@@ -91,11 +91,8 @@ def _jobs(
                 yield {"model": model, "subgroup": subgroup}, name, compute
         keys = {"model": model, "subgroup": EVERYONE}
         if data.grade is not None:
-            yield (
-                keys,
-                "grades",
-                partial(grade_backtest, data.is_event, score, data.grade, **shared),
-            )
+            backtest = partial(grade_backtest, data.is_event, score, data.grade, **shared)
+            yield keys, "grades", backtest
         compare = partial(compare_calibrators, level=options.level, max_rows=CROSS_VALIDATED_ROWS)
         yield keys, "calibrators", partial(compare, subgroups[EVERYONE])
     for a, b in combinations(data.scores, 2):

@@ -19,17 +19,13 @@ INTERRUPTED = 130
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
     try:
-        outcome: Outcome = importlib.import_module(f"calparity.cli.{arguments.command}").run(
-            arguments
-        )
+        command = importlib.import_module(f"calparity.cli.{arguments.command}")
+        outcome: Outcome = command.run(arguments)
     except (InputError, NoEstimateError, MissingExtraError) as error:
         outcome = _failure(BAD_INPUT, _with_flags(str(error), vars(arguments)))
     except OSError as error:
-        remedy = (
-            "Free some space."
-            if error.errno == errno.ENOSPC
-            else "Check the path and its permissions."
-        )
+        full = error.errno == errno.ENOSPC
+        remedy = "Free some space." if full else "Check the path and its permissions."
         outcome = _failure(BAD_INPUT, f"{error}. {remedy}")
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -65,8 +61,7 @@ def _with_flags(message: str, options: dict[str, object]) -> str:
 
     def flag(match: re.Match[str]) -> str:
         name = match[1]
-        return (
-            f"--{name.replace('_', '-')}" if name in options and name not in columns else match[0]
-        )
+        is_flag = name in options and name not in columns
+        return f"--{name.replace('_', '-')}" if is_flag else match[0]
 
     return re.sub(r"`(\w+)`", flag, message)

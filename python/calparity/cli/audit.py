@@ -34,13 +34,7 @@ def run(arguments: Namespace) -> Outcome:
     for model, sentences in findings.items():
         lines += ["", f"Model: {model}", as_text(part(tables, "deciles", model)), "", *sentences]
     lines += ["", f"Verdict: {verdict}. {parity_sentence(manifest['parity'])}"]
-    code = (
-        DISAGREE
-        if verdict == "different"
-        else FINE
-        if verdict == "identical" or arguments.no_r
-        else NO_R
-    )
+    code = {"identical": FINE, "different": DISAGREE}.get(verdict, FINE if arguments.no_r else NO_R)
     if code == NO_R:
         lines.append("Install R 4.2 or newer, or pass --no-r to audit with Python alone.")
     lines += [f"Fingerprint: {record.fingerprint}", f"Report: {arguments.output / REPORT}"]

@@ -20,9 +20,8 @@ FORMULA_START = re.compile(r"[=+\-@\t\r']")
 
 
 def check_outside(target: Path, source: Any) -> None:
-    if isinstance(source, str | os.PathLike) and target.resolve().is_relative_to(
-        Path(source).resolve()
-    ):
+    is_path = isinstance(source, str | os.PathLike)
+    if is_path and target.resolve().is_relative_to(Path(source).resolve()):
         raise InputError(f'"{target}" is an input, or lies in one. Write somewhere else.')
 
 

@@ -56,9 +56,8 @@ def compare_predictions(
         raise InputError("`tolerance` and `threshold` must be numbers from 0 to 1.")
     edges = bin_edges(bins)
     first = _read_side("A", a, outcome, prob, id, event, dialect)
-    second = _read_side(
-        "B", b, outcome, prob_b or prob, id, event if event_b is None else event_b, dialect
-    )
+    event_b = event if event_b is None else event_b
+    second = _read_side("B", b, outcome, prob_b or prob, id, event_b, dialect)
     if finding := _rows_stage(first, second, by_id=id is not None):
         return finding
     order = second.keys.get_indexer(first.keys)
@@ -115,9 +114,8 @@ def _why_other_rows(a: Side, b: Side, by_id: bool, nested: bool) -> Causes:
     if by_id:
         return named("missing_rows" if nested else "another_split")
     lacks_rows = among(*sorted((a.score, b.score), key=len))
-    return misalignment(a.score, b.score) or named(
-        "missing_rows" if lacks_rows else "another_split"
-    )
+    otherwise = "missing_rows" if lacks_rows else "another_split"
+    return misalignment(a.score, b.score) or named(otherwise)
 
 
 def _labels_stage(a: Side, b: Side) -> Finding | None:
@@ -180,9 +178,8 @@ def _worst(a: Side, b: Side, rows_at_fault: Bools) -> list[dict[str, Any]]:
         "a": a.score,
         "b": b.score,
     }
-    return list(
-        pd.DataFrame({name: values[rows] for name, values in columns.items()}).to_dict("records")
-    )
+    table = pd.DataFrame({name: values[rows] for name, values in columns.items()})
+    return list(table.to_dict("records"))
 
 
 def _row_sentence(row: dict[str, Any]) -> str:

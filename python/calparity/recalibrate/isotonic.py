@@ -32,9 +32,8 @@ def fit_isotonic(
 def _centred_knots(counts: ScoreCounts) -> tuple[Floats, Floats]:
     """Each block at its mean score; the outer two at the outermost scores, so nothing is flat."""
     ends, n, events = pool_violators(counts.n, counts.events)
-    scale = (
-        2.0**64 if max(-counts.score[0], counts.score[-1]) > 2.0**900 else 1.0
-    )  # or sums overflow
+    would_overflow = max(-counts.score[0], counts.score[-1]) > 2.0**900
+    scale = 2.0**64 if would_overflow else 1.0
     knots = pool(replace(counts, score=counts.score / scale), ends).score * scale
     knots[0], knots[-1] = counts.score[0], counts.score[-1]
     return knots, events / n
