@@ -14,8 +14,8 @@ from benchmarks.summary import HUGE, LARGE, SMALL, command_table, function_table
 from benchmarks.timing import time_python
 
 SLOW_SECONDS = 1  # a peer that takes longer at a million rows stops there
-# The peers' default stopping rules leave them this far from the optimum; betacal's, further.
-LARGEST_GAP = {"betacal": 5e-2, "scikit-learn sigmoid": 5e-3, "any other": 1e-3}
+# The peers' default stopping rules leave them this far from the optimum.
+LARGEST_GAP = 1e-3
 
 
 def time_r(data, pattern, too_slow):
@@ -58,8 +58,7 @@ def main():
             timings = time_functions(timer, options)
             timings.to_csv(f"out/benchmark-{language.lower()}.csv", index=False)
             print(f"\n## {language}\n\n{function_table(timings)}", flush=True)
-            bounds = [LARGEST_GAP.get(peer, LARGEST_GAP["any other"]) for peer in timings["peer"]]
-            wrong = timings[timings["peer"].notna() & ~(timings["gap"] <= bounds)]
+            wrong = timings[timings["peer"].notna() & ~(timings["gap"] <= LARGEST_GAP)]
             if len(wrong):
                 agreed = False
                 print(f"\nThese answers disagree:\n{wrong.to_string()}")

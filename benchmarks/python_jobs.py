@@ -2,6 +2,7 @@
 
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
 import betacal
 import dcurves
@@ -39,8 +40,12 @@ def glm(y, x):
     return sm.GLM(y, sm.add_constant(x), sm.families.Binomial()).fit().params
 
 
+def converging():
+    return LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-8)
+
+
 def unpenalised(y, x):
-    fit = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-8).fit(x[:, None], y)
+    fit = converging().fit(x[:, None], y)
     return fit.intercept_[0], fit.coef_[0, 0]
 
 
@@ -203,10 +208,10 @@ def recalibrating(y, p, q, grade):
     frozen = FrozenEstimator(Passthrough().fit(p, y))
     sigmoid = calibration.CalibratedClassifierCV(frozen, cv=2).fit(p[:, None], y)
     line = LogisticRegression(C=np.inf, tol=1e-8).fit(logit(p)[:, None], y)
-    beta, steps = (
-        betacal.BetaCalibration("abm").fit(p, y),
-        IsotonicRegression(out_of_bounds="clip").fit(p, y),
-    )
+    # betacal's own solver stops early on rare events, so it would predict from another curve.
+    with patch("betacal.beta_calibration.LogisticRegression", lambda **_: converging()):
+        beta = betacal.BetaCalibration("abm").fit(p, y)
+    steps = IsotonicRegression(out_of_bounds="clip").fit(p, y)
     for name, fit, peer, predict in (
         (
             "Platt",

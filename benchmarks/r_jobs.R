@@ -78,9 +78,14 @@ deciding <- function(y, p, q, grade) {
 }
 
 recalibrating <- function(y, p, q, grade) {
-  formulas <- list(platt = y ~ p, logistic = y ~ qlogis(p), beta = y ~ log(p) + log1p(-p))
+  # glm() would keep a term that makes the map fall.
+  beta_formula <- function(y, p) {
+    kept <- coef(fit_beta(y, p))[c("a", "b")] > 0
+    reformulate(c("1", c("log(p)", "log1p(-p)")[kept]), "y")
+  }
   few <- list(p = q[1:100])
   fitting <- function(fit, formula) {
+    force(formula)
     list(
       function() predict(fit(y, p), few$p),
       glm = function() predict(glm(formula, binomial), few, type = "response")
@@ -94,18 +99,18 @@ recalibrating <- function(y, p, q, grade) {
   }
   steps <- fit_isotonic(first$y, first$p)
   list(
-    fit_platt = fitting(fit_platt, formulas$platt),
-    fit_logistic = fitting(fit_logistic, formulas$logistic),
-    fit_beta = fitting(fit_beta, formulas$beta),
+    fit_platt = fitting(fit_platt, y ~ p),
+    fit_logistic = fitting(fit_logistic, y ~ qlogis(p)),
+    fit_beta = fitting(fit_beta, beta_formula(y, p)),
     fit_isotonic = list(
       function() max(fit_isotonic(y, p)$values),
       isoreg = function() max(isoreg(p, y)$yf)
     ),
     compare_calibrators = list(function() compare_calibrators(y, p)$brier),
     fit_calibrator = list(function() fit_calibrator(y, p)$n),
-    `predict, Platt (elementwise)` = predicting(fit_platt, formulas$platt),
-    `predict, logistic (elementwise)` = predicting(fit_logistic, formulas$logistic),
-    `predict, beta (elementwise)` = predicting(fit_beta, formulas$beta),
+    `predict, Platt (elementwise)` = predicting(fit_platt, y ~ p),
+    `predict, logistic (elementwise)` = predicting(fit_logistic, y ~ qlogis(p)),
+    `predict, beta (elementwise)` = predicting(fit_beta, beta_formula(first$y, first$p)),
     `predict, isotonic (elementwise)` = list(
       function() predict(steps, q),
       approx = function() approx(steps$knots, steps$values, q, rule = 2)$y
