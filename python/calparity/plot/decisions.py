@@ -1,6 +1,7 @@
 """Cost and net benefit against the threshold."""
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
@@ -37,7 +38,8 @@ def plot_decision_curve(table: Plottable, *, log: bool = False, ax: Axes | None 
     """Draw `decision_curve`, beside treating all (dashed) and treating none."""
     series = as_series(table, "threshold net_benefit treat_all")
     ax = new_axes(ax, "Threshold", "Net benefit")
-    one_population = all(s.table["treat_all"].equals(series[0].table["treat_all"]) for s in series)
+    stacked = pd.concat(s.table for s in series)
+    one_population = stacked.groupby("threshold")["treat_all"].nunique().max() == 1
     ax.axhline(0, color=GREY, linewidth=1)
     for s in series:
         colour = GREY if one_population else s.colour

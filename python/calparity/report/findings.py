@@ -54,7 +54,7 @@ def model_findings(tables: Tables, model: str, level: float) -> list[str]:
         )
     faults = _faults(metrics, level)
     rarer = min(sample.events, sample.n - sample.events)
-    counted = f"{sample.events:,} events in {sample.n:,} rows"
+    counted = f"{_counted(sample.events, 'event')} in {_counted(sample.n, 'row')}"
     few = "too few events" if rarer == sample.events else "too few non-events"
     if faults:
         findings += [*faults, *_where(part(tables, "deciles", model))]
@@ -78,6 +78,10 @@ def _sample_and_metrics(tables: Tables, model: str, subgroup: str) -> tuple[Any,
     assert sample is not None
     assert metrics is not None
     return next(sample.itertuples()), {row.metric: row for row in metrics.itertuples()}
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _percent(share: float) -> str:
