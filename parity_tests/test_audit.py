@@ -16,6 +16,16 @@ from parity_tests import datasets
 from parity_tests.bridge import both, call_r
 
 STORED = json.loads(datasets.FINGERPRINTS.read_text())
+# How many numbers each audit compares bit for bit, so that none drops out unnoticed.
+EXACT_NUMBERS = {
+    "pima": 887,
+    "diabetes": 1965,
+    "german_credit": 11319,
+    "heavy_ties": 1165,
+    "rare_events": 3379,
+    "zeros_and_ones": 1381,
+    "bin_edges": 1679,
+}
 INPUTS = datasets.audit_inputs()
 
 
@@ -52,7 +62,7 @@ def test_the_command_finds_the_twins_identical(name, tmp_path, capsys):
         "identical",
         STORED["fingerprints"][name],
     )
-    assert facts["parity"]["exact_numbers"] > 500
+    assert facts["parity"]["exact_numbers"] == EXACT_NUMBERS[name]
     assert facts["parity"]["close_numbers"] >= 6
     assert {check["peer"] for check in facts["parity"]["glm"]} == {"statsmodels", "stats::glm"}
     assert all(check["largest_difference"] < 1e-9 for check in facts["parity"]["glm"])
