@@ -13,11 +13,11 @@
 #' @export
 grade_backtest <- function(outcome, prob = NULL, grade = NULL, level = 0.95, interval = "wilson",
                            event = NULL, weights = NULL) {
-  labelled <- sum(nzchar(names(outcome))) == length(outcome)
-  if (is_counts(outcome) || (is_counts_list(outcome) && !labelled)) {
+  from_counts <- is_counts_list(outcome)
+  if (is_counts(outcome) || (from_counts && sum(nzchar(names(outcome))) < length(outcome))) {
     stop_input("These score counts have no grades. Make them with `by`.")
   }
-  if (is_counts_list(outcome)) {
+  if (from_counts) {
     check_counts_alone(prob, grade, event, weights)
     parts <- lapply(outcome, counts_to_rows)
     portfolio <- stack_rows(parts)

@@ -112,7 +112,8 @@ assessments <- function(counts, options) {
 # A step is left out if it would set a few rows apart, and so give away their outcomes.
 audit_thresholds <- function(counts) {
   steps <- c((1:99) / 10000, (1:99) / 100)
-  below <- c(0, cumsum(counts$n))[findInterval(steps, counts$score, left.open = TRUE) + 1L]
+  at_steps <- confusion_columns(counts, steps)
+  below <- at_steps$tn + at_steps$fn
   kept <- NULL
   passed <- 0
   for (i in (if (below[[100L]] > counts$size / 2) 1L else 100L):length(steps)) {

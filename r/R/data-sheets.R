@@ -25,7 +25,7 @@ read_text <- function(path, encoding) {
   while (length(chunk <- readBin(connection, raw(), file.size(path) + length(bytes))) > 0L) {
     bytes <- if (length(bytes) == 0L) chunk else c(bytes, chunk)
   }
-  check_bytes(readBin(path, raw(), file.size(path)), length(bytes))
+  check_bytes(path, length(bytes))
   text <- if (is.null(encoding)) rawToChar(bytes) else iconv(list(bytes), encoding, "UTF-8")
   if (is.na(text) || !validUTF8(text) || !nzchar(text)) {
     stop("it is empty, or in another encoding")
@@ -34,14 +34,15 @@ read_text <- function(path, encoding) {
   if (startsWith(text, "\ufeff")) substring(text, 2L, nchar(text)) else text
 }
 
-check_bytes <- function(stored, unpacked) {
-  starts_with <- function(...) identical(utils::head(stored, ...length()), as.raw(c(...)))
+check_bytes <- function(path, unpacked) {
+  starts_with <- function(...) identical(readBin(path, raw(), ...length()), as.raw(c(...)))
   if (starts_with(0x50, 0x41, 0x52, 0x31) || starts_with(0x50, 0x4b, 3, 4)) {
     stop("it is Parquet or a workbook: read it with its own package, and pass the data frame")
   }
   # gzfile() does not mind a missing end, where a gzip file states the size of its last part.
-  if (starts_with(0x1f, 0x8b) && sum(as.double(utils::tail(stored, 4L)) * 256^(0:3)) > unpacked) {
-    stop("it is cut short")
+  if (starts_with(0x1f, 0x8b)) {
+    ending <- utils::tail(readBin(path, raw(), file.size(path)), 4L)
+    if (sum(as.double(ending) * 256^(0:3)) > unpacked) stop("it is cut short")
   }
 }
 
@@ -64,9 +65,9 @@ read_by_line <- function(text, wanted, sep, skip) {
   # A row ends on a line that leaves no quote open.
   closed <- cumsum(below * nchar(gsub('[^"]+', "", text, perl = TRUE))) %% 2L == 0L
   used <- below & (used | !closed)
-  separators <- nchar(gsub("[^,;|\t]+", "", text, perl = TRUE))
+  separators <- function(at) nchar(gsub("[^,;|\t]+", "", text[at], perl = TRUE))
   continued <- which(!closed) + 1L
-  like_rows <- sum(separators[continued] == max(separators[header], 1L), na.rm = TRUE)
+  like_rows <- sum(separators(continued) == max(separators(header), 1L), na.rm = TRUE)
   if (2L * like_rows > length(continued)) {
     line <- continued[[1L]] - 1L
     stop(sprintf("a quote opens on line %d, and takes in lines that look like rows", line))

@@ -129,7 +129,8 @@ def _thresholds(counts: ScoreCounts) -> Floats:
     A step is left out if it would set a few rows apart, and so give away their outcomes.
     """
     steps = np.concatenate((np.arange(1, 100) / 10000, np.arange(1, 100) / 100))
-    below = np.append(0, np.cumsum(counts.n))[counts.score.searchsorted(steps)]
+    at_steps = confusion_columns(counts, steps)
+    below = at_steps["tn"] + at_steps["fn"]
     kept, passed = [], 0
     for i in range(0 if below[99] > counts.size / 2 else 99, len(steps)):
         if not any(0 < rows < POINT_ROWS for rows in (below[i] - passed, counts.size - below[i])):

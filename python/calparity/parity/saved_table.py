@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -39,12 +40,11 @@ class SavedTable:
     def rows(self) -> int:
         return len(next(iter(self.columns.values())).values)
 
-    @property
+    @cached_property
     def edges(self) -> list[Floats]:
         """The edges that its labels or columns suggest."""
-        stated = (
-            c.values for c in self.columns.values() if {*LEFT, *RIGHT} >= {*(c.meanings or "?")}
-        )
+        ends = {*LEFT, *RIGHT}
+        stated = (c.values for c in self.columns.values() if c.meanings and {*c.meanings} <= ends)
         inner = (np.union1d(values[(values > 0) & (values < 1)], [0, 1]) for values in stated)
         return list({edges.tobytes(): edges for edges in inner if len(edges) > 2}.values())
 
